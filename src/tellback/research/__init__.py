@@ -1,0 +1,1 @@
+"""Training, evaluation and export. Most of it needs the extra `train`."""

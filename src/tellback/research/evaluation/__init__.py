@@ -1,0 +1,1 @@
+"""Measurements behind `tellback evaluate`."""

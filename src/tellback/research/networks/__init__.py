@@ -1,0 +1,1 @@
+"""Every network, written once in PyTorch and exported to ONNX."""

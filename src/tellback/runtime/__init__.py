@@ -1,0 +1,1 @@
+"""Running trained networks without PyTorch: the model store, int8 graphs and beam search."""

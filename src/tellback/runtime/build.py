@@ -1,0 +1,124 @@
+"""Fill an exported graph with its weights, turning its large matrix products into int8."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+
+from tellback.runtime.tensors import MergedWeights, round_rows
+
+WEIGHT_PREFIX = "network."
+_PAGE = 4096
+
+
+def round_for_product(weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Round a weight to int8 so that no processor's product can overflow.
+
+    Without VNNI, x86 adds each two neighbouring uint8 × int8 products in 16 bits. Keeping every
+    such pair's sum within 128 avoids saturation for half a bit, where 7-bit weights cost a whole one.
+    """
+    even = weight.shape[1] // 2 * 2
+    pairs = np.abs(weight[:, 0:even:2] + weight[:, 1:even:2]).max(axis=1)
+    return round_rows(weight, np.maximum(np.abs(weight).max(axis=1), pairs))
+
+
+class _Filler:
+    """Rewrites one graph, node by node, and streams its weights into a data file."""
+
+    def __init__(self, graph: onnx.GraphProto, weights: MergedWeights, data: BinaryIO, location: str) -> None:
+        self.graph, self.weights, self.data, self.location = graph, weights, data, location
+        self.nodes: list[onnx.NodeProto] = []
+        self.known: set[str] = set()
+
+    def weight(self, name: str) -> np.ndarray:
+        return self.weights[name.removeprefix(WEIGHT_PREFIX)]
+
+    def store(self, name: str, array: np.ndarray) -> str:
+        if name in self.known:
+            return name
+        self.known.add(name)
+        if array.nbytes < _PAGE // 4:
+            self.graph.initializer.append(numpy_helper.from_array(array, name))
+            return name
+        offset = self.data.seek(-(-self.data.tell() // _PAGE) * _PAGE)
+        self.data.write(np.ascontiguousarray(array).data)
+        tensor = self.graph.initializer.add(name=name, dims=array.shape, data_location=onnx.TensorProto.EXTERNAL)
+        tensor.data_type = helper.np_dtype_to_tensor_dtype(array.dtype)
+        for key, value in (("location", self.location), ("offset", offset), ("length", array.nbytes)):
+            tensor.external_data.add(key=key, value=str(value))
+        return name
+
+    def add(self, operator: str, inputs: list[str], output: str, domain: str | None = None) -> str:
+        if output not in self.known:
+            self.known.add(output)
+            self.nodes.append(helper.make_node(operator, inputs, [output], domain=domain))
+        return output
+
+    def keep(self, node: onnx.NodeProto) -> None:
+        for name in node.input:
+            if name.startswith(WEIGHT_PREFIX) and name not in self.known:
+                self.store(name, self.weight(name))
+        self.nodes.append(node)
+
+    def multiply(self, rows: str, name: str, output: str) -> None:
+        """One activation scale a row: a scale a tensor costs several ROUGE points and ties a result to its batch."""
+        step, zero = self.store("step", np.array(1 / 127, np.float32)), self.store("zero", np.array(128, np.uint8))
+        last_axis = self.store("last_axis", np.array([-1], np.int64))
+        peaks = self.add("ReduceMax", [self.add("Abs", [rows], f"{rows}:abs"), last_axis], f"{rows}:peaks")
+        # A row of zeros divides to NaN, rounds to some integer and is multiplied back to zero.
+        scaled = self.add("Div", [rows, peaks], f"{rows}:scaled")
+        rounded = self.add("QuantizeLinear", [scaled, step, zero], f"{rows}:uint8")
+        matrix, scales = f"{name}:columns", f"{name}:column_scales"
+        if matrix not in self.known:
+            values, row_scales = round_for_product(self.weight(name))
+            self.store(matrix, values.T)
+            self.store(scales, row_scales)
+        inputs = [rounded, matrix, step, scales, zero]
+        product = self.add("MatMulIntegerToFloat", inputs, f"{output}:unscaled", "com.microsoft")
+        self.add("Mul", [product, peaks], output)
+
+    def look_up(self, name: str, indices: str, output: str) -> None:
+        table, scales = f"{name}:rows", f"{name}:row_scales"
+        if table not in self.known:
+            values, row_scales = round_rows(self.weight(name))
+            self.store(table, values)
+            self.store(scales, row_scales[:, None])
+        rows = self.add("Gather", [table, indices], f"{output}:int8")
+        row_scales_of = self.add("Gather", [scales, indices], f"{output}:scales")
+        self.add("Mul", [self.add("CastLike", [rows, scales], f"{output}:float"), row_scales_of], output)
+
+
+def fill_graph(
+    source: Path, target: Path, weights: MergedWeights, *, int8: bool, on_node: Callable[[], object]
+) -> None:
+    """Write `source` with its weights as `target`, beside one data file."""
+    model = onnx.load(source, load_external_data=False)
+    metadata = {entry.key: entry.value for entry in model.metadata_props}
+    lowered = set(json.loads(metadata["int8"])) if int8 else set()
+    transposes = {
+        n.output[0]: n.input[0] for n in model.graph.node if n.op_type == "Transpose" and n.input[0] in lowered
+    }
+    with target.with_suffix(".data").open("wb") as data:
+        filler = _Filler(model.graph, weights, data, target.with_suffix(".data").name)
+        for node in model.graph.node:
+            if node.op_type == "MatMul" and node.input[1] in transposes:
+                filler.multiply(node.input[0], transposes[node.input[1]], node.output[0])
+            elif node.op_type == "Gather" and node.input[0] in lowered:
+                filler.look_up(node.input[0], node.input[1], node.output[0])
+            elif node.output[0] not in transposes:
+                filler.keep(node)
+            on_node()
+    nodes = [onnx.NodeProto.FromString(node.SerializeToString()) for node in filler.nodes]
+    inputs = [value for value in model.graph.input if not value.name.startswith(WEIGHT_PREFIX)]
+    model.graph.CopyFrom(helper.make_graph(nodes, source.stem, inputs, model.graph.output, model.graph.initializer))
+    if all(opset.domain != "com.microsoft" for opset in model.opset_import):
+        model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    target.write_bytes(model.SerializeToString())
+
+
+def count_nodes(source: Path) -> int:
+    return len(onnx.load(source, load_external_data=False).graph.node)

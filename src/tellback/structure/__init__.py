@@ -1,0 +1,1 @@
+"""What a conversation is made of: lines, discourse links, actions, passages and topics."""

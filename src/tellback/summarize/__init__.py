@@ -1,0 +1,1 @@
+"""From a conversation and its structure to minutes."""
