@@ -1,0 +1,144 @@
+"""Resolve he, she, it and they by rules, and only where one candidate stands out."""
+
+from collections import deque
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+
+from tellback.structure import lexicon
+from tellback.structure.clauses import SUBJECTS
+from tellback.structure.phrases import noun_phrase, short_name
+from tellback.structure.tree import Sentence, Word
+
+_REMEMBERED = 60
+_LONGEST_NAME = 60
+_ROLE_WEIGHTS = {"nsubj": 1.0, "nsubj:pass": 1.0, "obj": 0.6, "iobj": 0.6, "root": 0.6, "nmod:poss": 0.5}
+_OTHER_ROLE = 0.3
+_NOT_MENTIONS = ("compound", "flat", "vocative", "discourse", "amod", "nmod:desc", "appos", "obl:unmarked")
+_PLACE_MARKERS = lexicon.words("in at on into near via through around across")
+
+
+@dataclass(frozen=True, slots=True)
+class _Rule:
+    """How fast a mention fades with each sentence, how salient it must be, and how far ahead of the next best."""
+
+    decay: float
+    least: float
+    lead: float
+
+
+_PERSON = _Rule(decay=0.75, least=0.03, lead=1.5)
+_RULES = {"he": _PERSON, "she": _PERSON, "it": _Rule(0.5, 0.5, 3.0), "they": _Rule(0.5, 0.3, 2.0)}
+
+
+@dataclass(slots=True, eq=False)
+class _Entity:
+    name: str
+    word: Word
+    pronouns: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class _Mention:
+    entity: _Entity
+    word: Word
+    sentence: int
+    weight: float
+
+
+class Antecedents:
+    """Reads the sentences of one conversation in order, and remembers what was lately mentioned."""
+
+    def __init__(self) -> None:
+        self._mentions: deque[_Mention] = deque(maxlen=_REMEMBERED)
+        self._sentence = 0
+
+    def resolve(self, sentence: Sentence, *, present: Collection[str | None] = ()) -> dict[Word, Word]:
+        """Set the referent of each pronoun that can be resolved, and return the noun that each goes back to.
+
+        Those `present`, the speaker and the addressee, are not spoken of as he or she.
+        """
+        self._sentence += 1
+        found = {}
+        for word in sentence:
+            if word.upos == "PRON" and (pronoun := lexicon.THIRD_PERSON.get(word.form)):
+                if _is_dummy(word):
+                    continue
+                entity = self._choose(word, pronoun, present)
+                # An unresolved pronoun is remembered too: the next "he" is likelier the same stranger than anyone named.
+                entity = entity or _Entity("", word, frozenset())
+                entity.pronouns = frozenset({pronoun})
+                self._mention(entity, word, boost=1.5)
+                if entity.name:
+                    word.referent, found[word] = entity.name, entity.word
+            else:
+                for entity in self._entities(word):
+                    self._mention(entity, word, boost=1.0)
+        return found
+
+    def _mention(self, entity: _Entity, word: Word, *, boost: float) -> None:
+        role = word.head.relation if word.relation == "conj" and word.head else word.relation
+        self._mentions.append(_Mention(entity, word, self._sentence, boost * _ROLE_WEIGHTS.get(role, _OTHER_ROLE)))
+
+    def _entities(self, noun: Word) -> Iterator[_Entity]:
+        if noun.upos not in ("NOUN", "PROPN") or noun.relation in _NOT_MENTIONS or noun.form in lexicon.TIMES:
+            return
+        if noun.dependent("cop") and noun.upos == "NOUN":
+            return
+        if any(other.upos in ("NOUN", "PROPN") for other in noun.dependents("conj")):
+            yield _Entity(_usable(noun, noun_phrase(noun)), noun, frozenset({"they"}))
+        name, pronouns = _usable(noun, short_name(noun)), _pronouns_for(noun)
+        known = (m.entity for m in reversed(self._mentions) if name and _same(m.entity, noun, name))
+        yield next(known, None) or _Entity(name, noun, pronouns)
+
+    def _choose(self, word: Word, pronoun: str, present: Collection[str | None]) -> _Entity | None:
+        rule = _RULES[pronoun]
+        # In "Tom saw him", he is not Tom.
+        clause = word.head.dependents(*SUBJECTS) if word.head and word.relation in ("obj", "iobj", "obl") else []
+        barred = {m.entity for m in self._mentions if m.word in clause and not word.form.endswith("self")}
+        salience: dict[_Entity, float] = {}
+        for mention in self._mentions:
+            entity = mention.entity
+            if pronoun in entity.pronouns and entity not in barred and (entity.word.referent or "") not in present:
+                weight = mention.weight * rule.decay ** (self._sentence - mention.sentence)
+                salience[entity] = salience.get(entity, 0.0) + weight
+        best, second, *_ = [*sorted(salience.values(), reverse=True), 0.0, 0.0]
+        if best < rule.least or best < rule.lead * second:
+            return None
+        return max(salience, key=salience.__getitem__)
+
+
+def _same(entity: _Entity, noun: Word, name: str) -> bool:
+    if noun.upos == "PROPN" and entity.word.upos == "PROPN" and "they" not in entity.pronouns:
+        return name == entity.name or (not noun.referent and name in entity.name.split())
+    return name.lower() == entity.name.lower()
+
+
+def _usable(noun: Word, name: str) -> str:
+    """The name, or nothing if it would say no more than the pronoun does."""
+    unresolved = any(owner.upos == "PRON" and not owner.referent for owner in noun.dependents("nmod:poss"))
+    return "" if unresolved or noun.form in lexicon.VAGUE_NOUNS or len(name) > _LONGEST_NAME else name
+
+
+def _pronouns_for(noun: Word) -> frozenset[str]:
+    if noun.tag in ("NNS", "NNPS"):
+        return frozenset({"they"})
+    titles = {word.form for word in (noun, *noun.dependents("nmod:desc", "appos"))}
+    if titles & lexicon.MEN:
+        return frozenset({"he"})
+    if titles & lexicon.WOMEN:
+        return frozenset({"she"})
+    if noun.referent or titles & lexicon.PEOPLE:
+        return frozenset({"he", "she"})
+    is_place = any(case.form in _PLACE_MARKERS for case in noun.dependents("case"))
+    if noun.upos == "PROPN" and not is_place and not noun.dependent("det") and not noun.text.isupper():
+        return frozenset({"he", "she"})
+    return frozenset({"it"})
+
+
+def _is_dummy(pronoun: Word) -> bool:
+    """The "it" of "it is hard to say" and "it is Monday" stands for nothing."""
+    if pronoun.form != "it" or pronoun.head is None:
+        return False
+    clause = pronoun.head
+    identifies = pronoun.relation == "nsubj" and clause.upos != "ADJ" and clause.dependent("cop") is not None
+    return pronoun.relation == "expl" or identifies or clause.dependent("csubj") is not None
