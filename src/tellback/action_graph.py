@@ -5,10 +5,16 @@ from itertools import pairwise
 
 from tellback.conversation import Triple
 
+_AUXILIARIES = ("is", "are", "was", "were", "has", "have", "had")
+
 
 def predicate(triple: Triple) -> str:
     """The verb with its modality and negation, so that "will not come" and "come" are different nodes."""
-    return " ".join(filter(None, (triple.modality, "not" if triple.negated else None, triple.doing)))
+    words = triple.doing.split()
+    if triple.negated:
+        after_auxiliary = triple.modality in (None, "if", "maybe") and words[:1] and words[0] in _AUXILIARIES
+        words.insert(1 if after_auxiliary else 0, "not")
+    return " ".join(filter(None, (triple.modality, *words)))
 
 
 def action_graph(triples: Iterable[Triple]) -> tuple[list[str], list[tuple[int, int]]]:

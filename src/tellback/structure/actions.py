@@ -8,8 +8,9 @@ from tellback.structure.addressees import Addressee, addressees_by_turn, called_
 from tellback.structure.antecedents import Antecedents
 from tellback.structure.names import Names
 from tellback.structure.pronouns import group_of, resolve_participants
+from tellback.structure.subjects import Voice
 from tellback.structure.tree import Sentence
-from tellback.structure.triples import Voice, extract_triples
+from tellback.structure.triples import extract_triples
 from tellback.structure.words import split_sentences
 
 Parse = Callable[[Sequence[Sentence]], None]

@@ -13,6 +13,7 @@ _REMEMBERED = 60
 _LONGEST_NAME = 60
 _ROLE_WEIGHTS = {"nsubj": 1.0, "nsubj:pass": 1.0, "obj": 0.6, "iobj": 0.6, "root": 0.6, "nmod:poss": 0.5}
 _OTHER_ROLE = 0.3
+_PET = 0.25
 _NOT_MENTIONS = ("compound", "flat", "vocative", "discourse", "amod", "nmod:desc", "appos", "obl:unmarked")
 _PLACE_MARKERS = lexicon.words("in at on into near via through around across")
 
@@ -26,8 +27,8 @@ class _Rule:
     lead: float
 
 
-_PERSON = _Rule(decay=0.75, least=0.03, lead=1.5)
-_RULES = {"he": _PERSON, "she": _PERSON, "it": _Rule(0.5, 0.5, 3.0), "they": _Rule(0.5, 0.3, 2.0)}
+_PERSON = _Rule(decay=0.6, least=0.003, lead=1.3)
+_RULES = {"he": _PERSON, "she": _PERSON, "it": _Rule(0.4, 0.2, 2.5), "they": _Rule(0.4, 0.2, 2.0)}
 
 
 @dataclass(slots=True, eq=False)
@@ -64,12 +65,14 @@ class Antecedents:
                 if _is_dummy(word):
                     continue
                 entity = self._choose(word, pronoun, present)
-                # An unresolved pronoun is remembered too: the next "he" is likelier the same stranger than anyone named.
+                # A stranger is remembered too: the next "he" is likelier to be him than anyone named.
                 entity = entity or _Entity("", word, frozenset())
                 entity.pronouns = frozenset({pronoun})
-                self._mention(entity, word, boost=1.5)
+                self._mention(entity, word, boost=1.5 if entity.name else 1.0)
                 if entity.name:
                     word.referent, found[word] = entity.name, entity.word
+            elif word.upos == "PRON" and word.form in ("this", "that") and not word.tag.startswith("W"):
+                self._mention(_Entity("", word, frozenset({"it"})), word, boost=1.0)
             else:
                 for entity in self._entities(word):
                     self._mention(entity, word, boost=1.0)
@@ -77,12 +80,14 @@ class Antecedents:
 
     def _mention(self, entity: _Entity, word: Word, *, boost: float) -> None:
         role = word.head.relation if word.relation == "conj" and word.head else word.relation
-        self._mentions.append(_Mention(entity, word, self._sentence, boost * _ROLE_WEIGHTS.get(role, _OTHER_ROLE)))
+        weight = boost * _ROLE_WEIGHTS.get(role, _OTHER_ROLE) * (_PET if word.form in lexicon.PETS else 1)
+        self._mentions.append(_Mention(entity, word, self._sentence, weight))
 
     def _entities(self, noun: Word) -> Iterator[_Entity]:
         if noun.upos not in ("NOUN", "PROPN") or noun.relation in _NOT_MENTIONS or noun.form in lexicon.TIMES:
             return
-        if noun.dependent("cop") and noun.upos == "NOUN":
+        # "A doctor" in "Tom is a doctor" is nobody new, and "no idea" is nothing.
+        if (noun.dependent("cop") and noun.upos == "NOUN") or any(child.form == "no" for child in noun.children):
             return
         if any(other.upos in ("NOUN", "PROPN") for other in noun.dependents("conj")):
             yield _Entity(_usable(noun, noun_phrase(noun)), noun, frozenset({"they"}))
@@ -100,7 +105,7 @@ class Antecedents:
             entity = mention.entity
             if pronoun in entity.pronouns and entity not in barred and (entity.word.referent or "") not in present:
                 weight = mention.weight * rule.decay ** (self._sentence - mention.sentence)
-                salience[entity] = salience.get(entity, 0.0) + weight
+                salience[entity] = max(salience.get(entity, 0.0), weight)
         best, second, *_ = [*sorted(salience.values(), reverse=True), 0.0, 0.0]
         if best < rule.least or best < rule.lead * second:
             return None
@@ -129,6 +134,8 @@ def _pronouns_for(noun: Word) -> frozenset[str]:
         return frozenset({"she"})
     if noun.referent or titles & lexicon.PEOPLE:
         return frozenset({"he", "she"})
+    if noun.form in lexicon.PETS:
+        return frozenset({"he", "she", "it"})
     is_place = any(case.form in _PLACE_MARKERS for case in noun.dependents("case"))
     if noun.upos == "PROPN" and not is_place and not noun.dependent("det") and not noun.text.isupper():
         return frozenset({"he", "she"})

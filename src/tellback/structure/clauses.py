@@ -7,7 +7,7 @@ from tellback.structure.tree import Sentence, Word
 
 SUBJECTS = ("nsubj", "nsubj:pass")
 AUXILIARIES = ("aux", "aux:pass", "cop")
-_FINITE = ("VBD", "VBP", "VBZ", "MD", "IMP")
+_TENSED = ("VBD", "VBP", "VBZ", "MD")
 _REQUESTING = lexicon.words("can could will would")
 
 
@@ -21,13 +21,21 @@ def is_predicate(word: Word) -> bool:
     return word.upos == "VERB" or word.dependent("cop") is not None
 
 
+def is_tensed(verb: Word) -> bool:
+    return any(word.tag in _TENSED for word in (verb, *verb.dependents(*AUXILIARIES)))
+
+
+def is_imperative(verb: Word) -> bool:
+    return any(word.tag == "IMP" for word in (verb, *verb.dependents(*AUXILIARIES)))
+
+
 def shares_subject(word: Word) -> Word | None:
     """The earlier verb whose subject this one borrows: "came" for "left" in "Tom came and left"."""
     borrows = word.relation == "conj" and not word.dependent(*SUBJECTS, "expl", "csubj")
     if not borrows or word.head is None or not is_predicate(word.head):
         return None
     # "I'm out, so call me" changes subject without naming one.
-    return None if word.tag == "IMP" and word.head.tag != "IMP" else word.head
+    return None if is_imperative(word) and not is_imperative(word.head) else word.head
 
 
 def modal_complement(verb: Word) -> Word | None:
@@ -49,10 +57,12 @@ def stance(verb: Word, sentence: Sentence) -> Stance | None:
         shared = stance(first, sentence)
         if shared is None:
             return None
-        if not verb.dependent(*AUXILIARIES) and (verb.tag not in _FINITE or verb.tag == "IMP"):
-            contrasted = any(cc.form == "but" for cc in verb.dependents("cc"))
-            negated = negated or (shared.negated and not contrasted and verb.tag != "IMP")
-            return Stance(negated, modality or shared.modality)
+        if verb.dependent(*AUXILIARIES) or verb.tag in _TENSED:
+            return Stance(negated, modality or (shared.modality if shared.modality in ("if", "maybe") else None))
+        # "Can't call or write" shares the auxiliary, and its negation with it.
+        contrasted = verb.tag == "IMP" and not any(cc.form in ("or", "nor") for cc in verb.dependents("cc"))
+        contrasted |= any(cc.form == "but" for cc in verb.dependents("cc"))
+        return Stance(negated or (shared.negated and not contrasted), modality or shared.modality)
     if _is_request(verb):
         return Stance(negated, "should")
     if _is_question(verb, sentence):
@@ -65,8 +75,9 @@ def _is_no_longer(word: Word) -> bool:
 
 
 def _own_modality(verb: Word) -> str | None:
-    if verb.tag == "IMP" or any(auxiliary.tag == "IMP" for auxiliary in verb.dependents(*AUXILIARIES)):
-        return "should"
+    if is_imperative(verb):
+        # "Let me check" is an offer.
+        return "will" if verb.form == "let" and _offers(verb) else "should"
     modals = [lexicon.MODALS.get(aux.form) for aux in verb.dependents("aux") if aux.tag == "MD"]
     modality = next(iter(modals), None)
     if modality is None and modal_complement(verb):
@@ -75,7 +86,12 @@ def _own_modality(verb: Word) -> str | None:
         if modality == "must" and any(child.form in lexicon.NEGATIONS for child in verb.children):
             modality = "need"
     hedged = any(child.form in lexicon.HEDGES for child in verb.children)
-    return "might" if hedged and modality in (None, "will") else modality
+    return {None: "maybe", "will": "might"}.get(modality, modality) if hedged else modality
+
+
+def _offers(let: Word) -> bool:
+    forms = {child.form for child in let.children}
+    return "me" in forms and "know" not in forms
 
 
 def _inverted_auxiliary(verb: Word) -> Word | None:
@@ -94,7 +110,7 @@ def _has_question_word(verb: Word) -> bool:
 
 
 def _is_request(verb: Word) -> bool:
-    """ "Could you send it?" asks for a deed, where "Can you swim?" and "Would you like tea?" ask for an answer."""
+    """Whether it asks for a deed ("Could you send it?") and not for an answer ("Would you like tea?")."""
     auxiliary, subject = _inverted_auxiliary(verb), verb.dependent("nsubj")
     if auxiliary is None or subject is None or subject.form != "you" or _has_question_word(verb):
         return False
@@ -131,5 +147,5 @@ def _embedded(verb: Word, own: Stance, sentence: Sentence) -> Stance | None:
     if outer is None or above.form in lexicon.UNCOMMITTED_VERBS:
         return None
     if above.form in lexicon.OPINION_VERBS:
-        return Stance(own.negated != outer.negated, own.modality or "might")
+        return Stance(own.negated != outer.negated, own.modality or "maybe")
     return None if outer.negated or outer.modality else own

@@ -1,4 +1,4 @@
-"""The closed word lists behind the rules. There is no list of first names: no rule depends on what people are called."""
+"""The closed word lists behind the rules. None is of first names: no rule depends on what people are called."""
 
 
 def words(text: str) -> frozenset[str]:
@@ -29,15 +29,16 @@ PEOPLE = words(
     """person friend boss manager colleague coworker teacher professor prof doctor dr dr. dentist nurse vet neighbour
     neighbor roommate flatmate landlord cousin baby kid child partner client customer student driver lawyer director
     president minister author writer artist singer player coach owner assistant secretary officer supervisor designer
-    engineer developer plumber mechanic user ex dog cat puppy kitten leader candidate patient ceo agent tutor"""
+    engineer developer plumber mechanic user ex leader candidate patient ceo agent tutor"""
 )
+PETS = words("dog cat puppy kitten horse hamster")
 TIMES = words(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july august
     september october november december today tomorrow yesterday tonight christmas easter morning afternoon evening
     night day week weekend month year time moment minute hour days weeks months years times minutes hours"""
 )
 # Nouns that name nothing by themselves.
-VAGUE_NOUNS = words("thing things stuff one ones lot lots bit kind sort way rest thanks god sorry")
+VAGUE_NOUNS = words("thing things stuff one ones lot lots bit kind sort way rest thanks god sorry wtf")
 
 MODALS = {
     **{modal: modal for modal in words("will would can could may might must should")},

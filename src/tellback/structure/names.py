@@ -48,9 +48,11 @@ class Names:
         return masked
 
     def settle(self, sentence: Sentence) -> None:
-        """After parsing, add the mentions that only the tree shows ("thanks tom") and drop others' names (Tom Hanks)."""
+        """After parsing, add mentions that only the tree shows ("thanks tom") and drop others' names (Tom Hanks)."""
         for word in sentence:
-            if word.relation in ("compound", "flat") or word.dependents("flat", "compound", "det", "nummod") or word.form in lexicon.TIMES or (word.text.lower() in lexicon.TIMES and word.dependent("case")):
+            in_other_name = word.relation in ("compound", "flat") or word.dependent("flat", "det", "nummod")
+            is_date = word.text.lower() in lexicon.TIMES and word.dependent("case")
+            if in_other_name or is_date:
                 word.referent = None
             elif word.referent is None and (word.upos == "PROPN" or word.relation == "vocative"):
                 word.referent = self._speakers.get((word.text.lower(),))

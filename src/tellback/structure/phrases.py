@@ -6,6 +6,7 @@ from tellback.structure import lexicon
 from tellback.structure.tree import Word
 
 ASIDES = ("discourse", "vocative", "parataxis", "reparandum", "appos", "list", "dislocated")
+_BARE_CLITICS = ("m", "s", "re", "ve", "ll", "d")
 _NAMING = ("det", "nmod:poss", "amod", "compound", "flat", "nummod", "nmod:desc")
 
 
@@ -30,7 +31,10 @@ def render(words: Iterable[Word]) -> str:
 
 def noun_phrase(noun: Word) -> str:
     """A noun with its modifiers and any nouns joined to it, less relative clauses and asides."""
-    return render(noun.subtree(without=(*ASIDES, "acl:relcl", "advcl", "cop", "nsubj", "mark")))
+    words = noun.subtree(without=(*ASIDES, "acl:relcl", "advcl", "cop", "nsubj", "mark"))
+    close = [name for name in noun.dependents("appos") if name.index == noun.index + 1]  # "my friend Tom"
+    opening = noun.dependents("cc", "advmod") if noun.upos != "PRON" else []
+    return render(word for word in (*words, *close) if word not in opening or word.form in ("not", "no"))
 
 
 def short_name(noun: Word) -> str:
@@ -47,10 +51,12 @@ def spelled_out(verb: Word) -> str:
 
 
 def _is_clitic(word: Word) -> bool:
-    return word.glued and word.upos in ("AUX", "VERB") and word.text.startswith("'")
+    return word.glued and word.upos in ("AUX", "VERB") and (word.text.startswith("'") or word.text in _BARE_CLITICS)
 
 
 def _text(word: Word) -> str:
+    if word.form == "am" and word.upos == "AUX":
+        return "is"
     if _is_clitic(word):
         return lexicon.MODALS.get(word.form, word.form) if word.tag == "MD" else spelled_out(word)
     if word.referent is None:

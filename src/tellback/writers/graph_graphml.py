@@ -10,7 +10,7 @@ _KEYS = {"node": ("kind", "label", "speaker"), "edge": ("kind", "label")}
 
 
 def render_graphml(conversation: Conversation, structure: Structure) -> str:
-    """Utterances are `u0`, `u1`... and action nodes `a0`, `a1`... An `evidence` edge joins a verb to where it is said."""
+    """Utterances are `u0`, `u1`... and actions `a0`, `a1`... An `evidence` edge joins a verb to its utterance."""
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, names in _KEYS.items():
         for name in names:
