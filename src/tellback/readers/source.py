@@ -1,0 +1,124 @@
+"""One input in memory, and the views of it that readers share: text, lines and JSON."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+from tellback.conversation import Conversation, Utterance
+from tellback.errors import InputError
+from tellback.readers.limits import MAX_NESTING
+from tellback.readers.options import ReadingOptions, notify
+
+# What Windows and macOS save text in. With every known code page on offer, short files are misjudged.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
+    *("cp932", "cp949", "gb18030", "big5"),
+)
+_JSON_OPENING = re.compile(r'(?://[^\n]*\s*+)*+(?:\{\s*+(?:["}]|//|\Z)|\[\s*+(?:[{\[]|\]\s*\Z|"[^"\n]*+"\s*[,\]]|\Z))')
+_JSON_SLIPS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
+_FENCED = re.compile(r"\s*+```\w*+ *\n(.*\n)```\s*+", re.DOTALL)
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,32}m")
+_NOT_SPACE = re.compile(r"\S")
+_HEAD_LINES = 400
+_HEAD_WIDTH = 400
+
+
+@dataclass
+class Source:
+    """The bytes of a file, an archive's member or a JSON Lines record. `name` is what messages call it."""
+
+    name: str
+    data: bytes
+    options: ReadingOptions = field(default_factory=ReadingOptions)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(f"{self.name}: {problem}")
+
+    def notify(self, notice: str) -> None:
+        notify(self.options, f"{self.name}: {notice}")
+
+    def conversation(
+        self, utterances: list[Utterance], *, title: str | None = None, date: str | None = None
+    ) -> Conversation:
+        """The only conversation of this source, named after the file."""
+        return Conversation(PurePath(self.name.removesuffix(".gz")).stem, utterances, title, date)
+
+    @cached_property
+    def encoding(self) -> str:
+        import chardet
+
+        encoding = (
+            self.options.get("encoding")
+            or chardet.detect(self.data, include_encodings=_ENCODINGS, max_bytes=len(self.data) + 1)["encoding"]
+        )
+        if encoding is None:
+            raise self.error("this is binary data, not text. Give a transcript or a chat export.")
+        return encoding
+
+    @cached_property
+    def text(self) -> str:
+        """The text, with every kind of line end as a line feed."""
+        try:
+            text = self.data.decode(self.encoding)
+        except (UnicodeError, LookupError) as error:
+            raise self.error(f"it cannot be read as {self.encoding} text ({error}). Save it as UTF-8.") from error
+        if not self.options.get("encoding") and not self.encoding.lower().startswith(("ascii", "utf")):
+            self.notify(f"not UTF-8, so read as {self.encoding}. If letters look wrong, give --encoding.")
+        text = _COLOUR_CODE.sub("", text.lstrip("\ufeff"))
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+        return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.rstrip() for line in self.text.split("\n")]
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The beginnings of the first lines that hold anything: enough to recognise a format by."""
+        lines = self.text.lstrip().split("\n", _HEAD_LINES)[:_HEAD_LINES]
+        return [line[:_HEAD_WIDTH].strip() for line in lines if line.strip()]
+
+    @property
+    def is_json(self) -> bool:
+        return _JSON_OPENING.match(self.text.lstrip()) is not None
+
+    @cached_property
+    def json(self) -> Any:
+        """The JSON value, or the list of them where several follow each other."""
+        too_deep = self.error(f"its JSON is nested deeper than the limit of {MAX_NESTING} levels. No export is.")
+        try:
+            value = _parse_json(self.text)
+        except RecursionError as error:
+            raise too_deep from error
+        except ValueError as error:
+            raise self.error(f"the JSON is cut off or damaged ({error}). Export or download it again.") from error
+        if _is_nested_too_deep(value):
+            raise too_deep
+        return value
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError:
+        # Editing by hand leaves comments and trailing commas, which have only one meaning.
+        text = _JSON_SLIPS.sub(r"\1", text)
+    decoder, values, position = json.JSONDecoder(strict=False), [], 0
+    while start := _NOT_SPACE.search(text, position):
+        value, position = decoder.raw_decode(text, start.start())
+        values.append(value)
+    return values[0] if len(values) == 1 else values
+
+
+def _is_nested_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MAX_NESTING):
+        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
+        level = [child for child in children if isinstance(child, dict | list)]
+        if not level:
+            return False
+    return True
