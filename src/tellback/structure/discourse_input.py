@@ -17,7 +17,7 @@ ROOT = len(RELATIONS)  # the relation of the first utterance
 PAGE_UNITS = 32
 PAIR_FEATURES = WINDOW + 15
 _PAGE_TOKENS = 192
-_CONTEXT_TOKENS = 40
+_CONTEXT_TOKENS = 32
 _HEAD_TOKENS, _TAIL_TOKENS = 20, 11
 _LONG_WORD = re.compile(r"\w{4,}")
 

@@ -49,9 +49,10 @@ def read_units(utterances: Sequence[Utterance]) -> list[Unit]:
     speakers = dict.fromkeys(u.speaker for u in utterances if u.speaker is not None)
     numbers: dict[str | None, int] = {speaker: number for number, speaker in enumerate(speakers)}
     names = _names(speakers)
+    first_words = {words[0] for words in names}
     units = []
     for utterance in utterances:
-        text, named = _hide_names(_respell(utterance.text), names)
+        text, named = _hide_names(_respell(utterance.text), names, first_words)
         speaker = numbers.get(utterance.speaker, NOBODY)
         units.append(Unit(text.lower(), speaker, next((other for other in named if other != speaker), NOBODY)))
     return units
@@ -79,13 +80,15 @@ def _names(speakers: Iterable[str]) -> dict[tuple[str, ...], int]:
     return names | {words: number for number, words in enumerate(whole) if len("".join(words)) > 1}
 
 
-def _hide_names(text: str, names: dict[tuple[str, ...], int]) -> tuple[str, list[int]]:
+def _hide_names(text: str, names: dict[tuple[str, ...], int], first_words: set[str]) -> tuple[str, list[int]]:
     """The text with one placeholder for every speaker's name, and the speakers that it names."""
+    if first_words.isdisjoint(_WORD.findall(text.lower())):
+        return text, []
     matches = list(_WORD.finditer(text))
     words = tuple(match[0].lower() for match in matches)
     pieces, named, copied = [], [], 0
     for first, match in enumerate(matches):
-        if match.start() < copied:
+        if words[first] not in first_words or match.start() < copied:
             continue
         for stop in range(min(first + _LONGEST_NAME, len(words)), first, -1):
             if words[first:stop] in names and (stop > first + 1 or _is_used_as_name(match)):

@@ -45,7 +45,7 @@ class DeepSequential(nn.Module):
         self.marks = nn.Embedding(SLOTS + 1, self.bert.width)
         for table in (self.places, self.marks):
             nn.init.normal_(table.weight, std=0.01)
-        self.pool = nn.Sequential(Linear(2 * self.bert.width, width), nn.LayerNorm(width))
+        self.pool = nn.Sequential(Linear(4 * self.bert.width, width), nn.LayerNorm(width))
         self.context = nn.GRU(width, width, batch_first=True)
         # Links and relations each have a hidden layer. The two lie side by side, followed by a vector for matching.
         self.as_source = Linear(2 * width, 2 * self.hidden + _MATCH_WIDTH)
@@ -60,13 +60,13 @@ class DeepSequential(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def encode(self, pages: Tensor, mask: Tensor | None = None) -> Tensor:
-        """One vector for each place on each page, from its first token and its mean token."""
+        """One vector for each place on each page, from its separator, its first and last tokens, and their mean."""
         tokens, places, marks = pages[0], pages[1], pages[2]
         states = self.bert(tokens, mask, self.places(places) + self.marks(marks))
         members = (places[:, None] == torch.arange(1, PAGE_UNITS + 1, device=pages.device)[:, None]).float()
-        first = members * (members.cumsum(-1) == 1)
-        mean = members / members.sum(-1, keepdim=True).clamp(min=1)
-        return self.pool(torch.cat([first @ states, mean @ states], -1)).flatten(0, 1).float()
+        order, size = members.cumsum(-1), members.sum(-1, keepdim=True).clamp(min=1)
+        shares = [members * (order == 1), members * (order == 2), members * (order == size), members / size]
+        return self.pool(torch.cat([share @ states for share in shares], -1)).flatten(0, 1).float()
 
     def contextualize(self, units: Tensor) -> tuple[Tensor, Tensor]:
         """What each unit adds to a pair's hidden layers, as its source and as its target."""
@@ -90,7 +90,9 @@ class DeepSequential(nn.Module):
         own = (slot.unsqueeze(-1) == torch.arange(SLOTS, device=slot.device)).unsqueeze(-1)
         width = self.width
         inputs = self.input_gates(torch.cat([unit, self.relation_vectors(relation)], -1)).unsqueeze(-2)
-        new, old = (torch.where(own, x[..., : 3 * width], x[..., 3 * width :]) for x in (inputs, self.state_gates(parent)))
+        new, old = (
+            torch.where(own, x[..., : 3 * width], x[..., 3 * width :]) for x in (inputs, self.state_gates(parent))
+        )
         gates = (new[..., : 2 * width] + old[..., : 2 * width]).sigmoid()
         proposal = (new[..., 2 * width :] + gates[..., :width] * old[..., 2 * width :]).tanh()
         return proposal + gates[..., width:] * (parent - proposal)

@@ -108,12 +108,18 @@ class DiscourseTask(Task):
         sizes = [len(arrays.slots) for arrays in conversations]
         for indices in batches_by_size(range(len(sizes)), sizes.__getitem__, _PARSED_AT_ONCE):
             parse = self.network.parse(self._collate([conversations[index] for index in indices]))
-            for index, parents, relations in zip(indices, parse.parents.tolist(), parse.relations.tolist(), strict=True):
-                parses[index] = [Link(parents[unit], unit, RELATIONS[relations[unit]]) for unit in range(1, sizes[index])]
+            for index, parents, relations in zip(
+                indices, parse.parents.tolist(), parse.relations.tolist(), strict=True
+            ):
+                parses[index] = [
+                    Link(parents[unit], unit, RELATIONS[relations[unit]]) for unit in range(1, sizes[index])
+                ]
         return [parses[index] for index in range(len(sizes))]
 
     def _load(self, split: str) -> list[Record]:
-        return [record for record in load_split(self.corpora, split) if record["utterances"]][: self.recipe.data.get("limit")]
+        return [record for record in load_split(self.corpora, split) if record["utterances"]][
+            : self.recipe.data.get("limit")
+        ]
 
     def _prepare(self, records: Sequence[Record]) -> list[ParserInput]:
         return [prepare(Conversation.from_dict(record).utterances, self.tokenizer, {}) for record in records]
@@ -147,7 +153,7 @@ class DiscourseTask(Task):
 def hold_out_games(records: Sequence[Record]) -> tuple[list[Record], list[Record]]:
     """Train and validation, which gets every tenth game. An id reads `<game>_<number>`."""
     games = [record["id"].rsplit("_", 1)[0] for record in records]
-    held_out = set(sorted(set(games))[1::10])
+    held_out = set(sorted(set(games))[9::10])
     kept = [record for record, game in zip(records, games, strict=True) if game not in held_out]
     return kept, [record for record, game in zip(records, games, strict=True) if game in held_out]
 
