@@ -1,5 +1,6 @@
 """Training DDAMS: on whole meetings, or on a pseudo corpus of questions to pretrain it."""
 
+import inspect
 import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -86,6 +87,7 @@ class DdamsTask(Task):
         super().__init__(recipe, corpora)
         try:
             self.data, self.decoding = Data(**recipe.data), Decoding(**recipe.decoding)
+            inspect.signature(Ddams).bind(0, **recipe.network)
         except TypeError as error:
             raise InputError(f"The recipe {recipe.name}: {error}. See docs/ddams.md for its keys.") from error
         training, self.held_out = self._load(self.data.train), self._load(self.data.validation)
