@@ -31,8 +31,7 @@ def load_examples(corpora: Path, split: str, *, parser: str, join_sentences: boo
     for record, meeting in zip(records, meetings, strict=True):
         if not meeting.utterances or not record.get("summaries"):
             raise InputError(f"{split}: {meeting.id} has no summary, or nothing but fillers. Remove that meeting.")
-    parses = _parse_all(meetings, parser)
-    return [Example(*parts, record["summaries"]) for record, *parts in zip(records, meetings, parses, strict=True)]
+    return list(map(Example, meetings, _parse_all(meetings, parser), (record["summaries"] for record in records)))
 
 
 def _parse_all(meetings: Sequence[Conversation], parser: str) -> list[list[Link]]:
