@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tellback.conversation import Utterance
+from tellback.structure import lexicon
 
 NOBODY = -1
 _NAME = "name"
@@ -24,14 +25,14 @@ _SPELLINGS = (
     (re.compile(r"…|\.{2,}"), "…"),
     (re.compile(r"([!?])\1+"), r"\1"),
 )
-_ROLE_WORDS = frozenset(
+_ROLE_WORDS = lexicon.words(
     "admin an and bot caller design designer dr engineer expert guest host industrial interface iphone manager "
     "marketing meeting mr mrs ms of participant person phone project room sales speaker support team the unknown "
-    "user".split()
+    "user"
 )
-_ORDINARY_WORDS = _ROLE_WORDS | frozenset(
+_ORDINARY_WORDS = _ROLE_WORDS | lexicon.words(
     "art best bill bob brown can chase dawn do don drew faith frank grace grant green guy he hope in jack joy long "
-    "mark max may me miles my no pat page price ray rich rob rose so sue summer white will you young".split()
+    "mark max may me miles my no pat page price ray rich rob rose so sue summer white will you young"
 )
 _NOT_AFTER_A_NAME = re.compile(r"'t\b| (?:i|you|we|he|she|it|they|the|this|that|there|do|be)\b", re.IGNORECASE)
 
