@@ -19,7 +19,14 @@ _COMMANDS = {
     "train": "Train a recipe into a model folder.",
     "evaluate": "Score summaries, minutes or analyses.",
 }
-_EXTRAS = {"torch": "train", "accelerate": "train", "rouge_score": "train", "nltk": "train", "ray": "ray"}
+_EXTRAS = {
+    "torch": "train",
+    "accelerate": "train",
+    "rouge_score": "train",
+    "nltk": "train",
+    "py7zr": "train",
+    "ray": "ray",
+}
 
 
 class _Commands(click.Group):
