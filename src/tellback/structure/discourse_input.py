@@ -51,7 +51,7 @@ def prepare(utterances: Sequence[Utterance], tokenizer: Tokenizer, replies: Mapp
 
 def _paginate(units: Sequence[Unit], tokenizer: Tokenizer) -> tuple[list[Integers], Integers]:
     """Fill pages in order. Each begins with the end of the one before, so that a reply is read with its prompt."""
-    separator = tokenizer.token_to_id("[SEP]")
+    separator = tokenizer.encode("[SEP]", add_special_tokens=False).ids[0]
     encodings = tokenizer.encode_batch_fast([unit.text for unit in units], add_special_tokens=False)
     tokens = [[separator, *e.ids[:_HEAD_TOKENS], *e.ids[_HEAD_TOKENS:][-_TAIL_TOKENS:]] for e in encodings]
     offsets = np.cumsum([0, *map(len, tokens)])

@@ -93,9 +93,10 @@ def _hide_names(text: str, names: dict[tuple[str, ...], int], first_words: set[s
             continue
         for stop in range(min(first + _LONGEST_NAME, len(words)), first, -1):
             if words[first:stop] in names and (stop > first + 1 or _is_used_as_name(match)):
-                pieces += [text[copied : match.start()].removesuffix("@"), _NAME]
+                pieces += [text[copied : match.start()].rstrip("@#"), _NAME]
                 named.append(names[words[first:stop]])
                 copied = matches[stop - 1].end()
+                copied += text.startswith("#", copied)  # as in DialogSum's #Person1#
                 break
     return "".join([*pieces, text[copied:]]), [speaker for speaker in named if speaker != NOBODY]
 

@@ -66,7 +66,7 @@ class DiscourseTask(Task):
         inputs, gold = self._collate([e.arrays for e in batch]), self._stack([e.gold for e in batch])
         tokens = inputs.pages[0]
         hidden = torch.rand_like(tokens, dtype=torch.float) < self.recipe.data.get("token_dropout", 0)
-        tokens.masked_fill_(hidden, self.tokenizer.token_to_id("[MASK]"))
+        tokens.masked_fill_(hidden, self.tokenizer.encode("[MASK]", add_special_tokens=False).ids[0])
         links, relations = self.network(inputs)
         parents = gold.any(-1)
         return _loss(links, parents) + _loss(relations, gold)
