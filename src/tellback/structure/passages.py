@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from tellback.conversation import Conversation, Link, Utterance
-from tellback.structure.shifts import Floats, days, links_across, shift_scores, word_counts
+from tellback.structure.shifts import Floats, days, links_across, read_signs, shift_scores, word_counts
 
 MAX_WORDS = 560
 MAX_LINES = 70
@@ -34,7 +34,7 @@ def cut_passages(conversation: Conversation, links: Sequence[Link]) -> list[rang
 
 
 def _cut_gains(lines: Sequence[Utterance], links: Sequence[Link]) -> Floats:
-    scores = shift_scores(lines, links)
+    scores = shift_scores(read_signs(lines, links))
     answers = [link for link in links if link.relation == "question-answer-pair"]
     new_day = np.array([False, *(before != after for before, after in pairwise(days(lines)))])
     # Only the clearest signs make a cut worth having for its own sake.

@@ -1,7 +1,7 @@
 """The signs that a new subject starts at a line: discourse links, vocabulary, set phrases and who holds the floor."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from itertools import pairwise
 
@@ -42,12 +42,12 @@ _CLOSING = re.compile(
 )
 
 
-def shift_scores(lines: Sequence[Utterance], links: Sequence[Link]) -> Floats:
+def shift_scores(signs: Mapping[str, Floats]) -> Floats:
     """For each line, how strongly the subject seems to change just before it."""
-    return np.sum([WEIGHTS[name] * values for name, values in signs(lines, links).items()], axis=0)
+    return np.sum([WEIGHTS[name] * values for name, values in signs.items()], axis=0)
 
 
-def signs(lines: Sequence[Utterance], links: Sequence[Link]) -> dict[str, Floats]:
+def read_signs(lines: Sequence[Utterance], links: Sequence[Link]) -> dict[str, Floats]:
     """Each sign's value at the gap before each line."""
     lengths = word_counts(lines)
     bags = weigh_words(lines)

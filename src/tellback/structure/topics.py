@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from tellback.conversation import Conversation
-from tellback.structure.shifts import days, shift_scores
+from tellback.structure.shifts import days, read_signs, shift_scores
 
 MAX_PASSAGES = 4
 _NEW_SUBJECT = -1.0  # in the units of `shift_scores`
+_FEWEST_SHARED = 0.3
 
 
 def group_passages(conversation: Conversation, passages: Sequence[range]) -> list[range]:
@@ -14,7 +17,9 @@ def group_passages(conversation: Conversation, passages: Sequence[range]) -> lis
     if len(passages) < 2:
         return [range(1)] if passages else []
     lines = conversation.utterances
-    scores, day = shift_scores(lines, []), days(lines)
+    signs, day = read_signs(lines, []), days(lines)
+    # However smoothly the talk runs on, passages with hardly a word in common are not on one subject.
+    scores = np.where(signs["words shared further off"] < _FEWEST_SHARED, np.inf, shift_scores(signs))
     joins = sorted((scores[passages[index].start], index) for index in range(1, len(passages)))
     # The topics so far, by their first passage and by the passage after their last.
     stop_of = {index: index + 1 for index in range(len(passages))}
