@@ -26,7 +26,7 @@ WEIGHTS = {
     "opening phrase soon": 0.9,
     "closing phrase before": 1.0,
 }
-_NEAR_WORDS, _FAR_WORDS = 100, 400
+_NEAR_WORDS, _FAR_WORDS = 120, 360
 _PHRASE_LINES = 3
 _FRESH_START = re.compile(r"\W*(?:(?:u[hm]+|and)\W+)*(?:ok(?:ay)?|(?:al+ ?)?right|so|now|anyway)\b", re.IGNORECASE)
 _FOLLOW_ON = re.compile(r"\W*(?:u[hm]+\W+)*(?:and|but|or|because|cause|which|it|that|they|yeah|yes|no|mm)\b", re.I)

@@ -11,14 +11,19 @@ from tellback.structure import lexicon
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _STEM_LETTERS = 6
 _EMPTY_WORDS = lexicon.words(
-    """about actually after again all alright already also and any anything are aren back because been before being
-    bit both but can cause come could couldn did didn does doesn doing don done each else even for from get going
-    gonna good got great guess had has have haven her here him his hmm how huh into isn its just kay kind know let
-    like little look lot make many may maybe mean might more most much need not now off okay one only other our out
-    over please pretty probably put quite rather really right said same say see she should some something sorry sort
-    still stuff sure take than thank thanks that the their them then there these they thing things think this those
-    though thought too two very wanna want was wasn way well were what when where whether which who why will with
-    won would wouldn yeah yep yes you your"""
+    """able about actually after again all already alright also always and another any anyone anything anyway are aren
+    around ask back basically because been before being best better between big bit both but call came can cause come
+    coming could couldn course day days did didn different does doesn doing don done down each eight either else end
+    enough even every everybody everyone everything exactly far few find fine first five for four from get getting give
+    goes going gonna good got great guess had half has have haven having her here him his hmm how huh idea into isn its
+    just kay keep kind know last least less let like little long look looking lot made make makes making many may maybe
+    mean might more most move much need needs never new next nice nine nobody not nothing now off okay once one ones
+    only other our out over own part people please point pretty probably put question questions quite rather really
+    right said same say saying says second see seems seven she should since six some somebody someone something sorry
+    sort start still stuff sure take talk talking tell ten than thank thanks that the their them then there these they
+    thing things think thinking this those though thought three through time today too try trying two under until use
+    used using very wanna want wanted was wasn way week weeks well went were what whatever when where whether which
+    while who whole why will with without won work working would wouldn yeah year years yep yes yet you your"""
 )
 
 _BEFORE, _AFTER = 0, 1
@@ -33,7 +38,7 @@ def weigh_words(utterances: Sequence[Utterance]) -> list[Bag]:
         for u in utterances
     ]
     uses = Counter(stem for line in stems for stem in line)
-    return [{stem: round(10 * math.log1p(len(stems) / uses[stem])) for stem in line} for line in stems]
+    return [{stem: round(10 * math.log1p(len(stems) / uses[stem]) ** 2) for stem in line} for line in stems]
 
 
 def similarity_across(bags: Sequence[Bag], firsts: Iterable[int], stops: Iterable[int]) -> Iterator[float]:
