@@ -46,7 +46,8 @@ def short_name(noun: Word) -> str:
 def spelled_out(verb: Word) -> str:
     """A verb in lower case, and in full where it was contracted."""
     if verb.form == "s":
-        return "has" if verb.relation == "aux" and verb.head is not None and verb.head.tag == "VBN" else "is"
+        perfect = verb.relation == "aux" and verb.head is not None and verb.head.tag in ("VBN", "VBD")
+        return "has" if perfect else "is"
     return "had" if verb.form == "d" else verb.form
 
 

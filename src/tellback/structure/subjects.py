@@ -58,7 +58,7 @@ def who(verb: Word, voice: Voice) -> str | None:
 
 def _spoken(subject: Word, verb: Word) -> str | None:
     if subject.upos == "PRON":
-        named = subject.referent or subject.form in _SELF_STANDING
+        named = subject.tag != "PRP$" and (subject.referent is not None or subject.form in _SELF_STANDING)
     else:
         # Without a tense it is a heading ("Trend watching"), and before an order a call ("man, stop it").
         vague = subject.form in lexicon.VAGUE_NOUNS and not subject.dependent("nmod", "compound")

@@ -26,7 +26,7 @@ class Pieces:
 
 def to_pieces(sentences: Sequence[Sequence[str]], tokenizer: Tokenizer) -> list[Pieces]:
     """Sentences of plain forms, as `words.plain_forms` spells them."""
-    first, last, unknown = map(tokenizer.token_to_id, ("[CLS]", "[SEP]", "[UNK]"))
+    first, unknown, last = tokenizer.encode("[UNK]").ids
     forms = {form for sentence in sentences for form in sentence}
     known = {form: tokenizer.encode(form[:40], add_special_tokens=False).ids[:_PIECES_A_WORD] for form in forms}
     encoded = []
