@@ -59,6 +59,7 @@ def test_whatsapp_locales(header):
         ("Ada: Morgen <Diese Nachricht wurde bearbeitet.>", "Morgen"),
         ("Ada: \u200e@\u2068Ben\u2069 are you in?", "@Ben are you in?"),
         ("Ada: \u200ePOLL:\nWhich day?", "POLL:\nWhich day?"),
+        ("Ada: <big hug>", "<big hug>"),
         ("Ada: <3 you all>", "<3 you all>"),
         ("Ada: I said: this message was deleted", "I said: this message was deleted"),
         ("Ada:\nOn the next line", "On the next line"),
@@ -197,9 +198,9 @@ ASKED = "Is the van booked?\n\nAnd who has the keys to the yard?"
 @pytest.mark.parametrize(
     "reply",
     [
-        "Yes. Me.\n\nOn 4 Mar 2025, at 10:00, Ada <x@example.org> wrote:\n> Is the van booked?\n>\n> And who has the\n> keys",
+        "Yes. Me.\n\nOn 4 Mar 2025, at 10:00, Ada wrote:\n> Is the van booked?\n>\n> And who has the\n> keys",
         "Am 04.03.25 um 10:00 schrieb Ada:\n> Is the van booked?\n\nYes.\n\n> And who has the keys to the yard?\nMe.",
-        f"Yes. Me.\n\n{'_' * 32}\nFrom: Ada <x@example.org>\nSent: 04 March 2025 10:00\nTo: Ben\nSubject: Van\n\n{ASKED}",
+        f"Yes. Me.\n\n{'_' * 32}\nFrom: Ada\nSent: 04 March 2025 10:00\nTo: Ben\nSubject: Van\n\n{ASKED}",
         f"Yes. Me.\n\nSent from my iPhone\n\nOn Tue, Mar 4, 2025 at 10:00 AM Ada <\nx@example.org> wrote:\n{ASKED}",
         "Yes. Me.\n-- \nBen Ito\nYard manager",
     ],
@@ -211,8 +212,9 @@ def test_quoted_mail_counts_once(reply):
 
 def test_mail_that_only_a_quotation_preserves_is_kept():
     body = (
-        "<style>p {}</style><p>Thanks &amp; bye</p><div>On Tue, Mar 4, 2025 at 10:30 AM Ben &lt;b@example.org&gt; wrote:"
-        "</div><blockquote>Booked it.<br>On 4 March 2025 9:00, Cy wrote:<blockquote>We need a van.</blockquote></blockquote>"
+        "<style>p {}</style><p>Thanks &amp; bye</p><div>On Tue, Mar 4, 2025 at 10:30 AM Ben &lt;b@x.org&gt; wrote:"
+        "</div><blockquote>Booked it.<br>On 4 March 2025 9:00, Cy wrote:"
+        "<blockquote>We need a van.</blockquote></blockquote>"
     )
     found = utterances(mail("Ada", 11, body, headers="Content-Type: text/html\n"))
     assert [(u.speaker, u.text, u.sent[11:16]) for u in found] == [

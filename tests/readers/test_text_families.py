@@ -128,11 +128,12 @@ CASES = {
     ),
     "teams with one turn": ("Van club\n\nAda Voss   0:04\nJust me.", [("Ada Voss", "Just me.")]),
     "a room with a colon in zoom's captions": (
-        "[Room 2: Larch] 14:02:11\nHello.\n\n[ben] 14:02:16\nHi.",
-        [("Room 2: Larch", "Hello."), ("ben", "Hi.")],
+        "[Room 2: Larch] 14:02:11\nHello.\n\n[room for ben] 14:02:16\nHi.",
+        [("Room 2: Larch", "Hello."), ("room for ben", "Hi.")],
     ),
     "zoom's older chat": (
-        "10:01:07\t From  Ada Voss : Is the van booked?\n10:01:44\t From  Ben Ito  to  Ada Voss(Privately) : Yes, for 9:30.",
+        "10:01:07\t From  Ada Voss : Is the van booked?\n"
+        "10:01:44\t From  Ben Ito  to  Ada Voss(Privately) : Yes, for 9:30.",
         TWO_TURNS,
     ),
     "zoom's dated chat": (
@@ -165,6 +166,40 @@ CASES = {
         "1\n00:00:01,000 --> 00:00:02,000\nthank you\n\n2\n00:00:02,000 --> 00:00:02,010\nthank you\n\n"
         "3\n00:00:02,010 --> 00:00:03,000\nthank you\nthank you\n\n4\n00:00:03,000 --> 00:00:04,000\nthank you\nall\n",
         [(None, "thank you thank you all")],
+    ),
+    "an old teams document where someone says a number": (
+        "0:0:0.0 --> 0:0:2.310\nAda Voss\n42\n0:0:2.900 --> 0:0:3.420\nBen Ito\nOK.",
+        [("Ada Voss", "42"), ("Ben Ito", "OK.")],
+    ),
+    "double-spaced subtitles": (
+        "1\n00:00:01,000 --> 00:00:02,000\nWe met.\n\n2\n00:00:03,000 --> 00:00:04,000\nGood.".replace("\n", "\n\n"),
+        [(None, "We met. Good.")],
+    ),
+    "much unpunctuated speech before any name": (
+        "so we met\n" * 15 + "Ada: Yes.\nBen: No.",
+        [(None, " ".join(["so we met"] * 15)), ("Ada", "Yes."), ("Ben", "No.")],
+    ),
+    "teams notices and speech like them": (
+        "Dr. Cy Orr joined the meeting\nAda Voss   0:04\nI think Cy left the meeting\nDr. Cy Orr left the meeting",
+        [("Ada Voss", "I think Cy left the meeting")],
+    ),
+    "a list inside a turn": (
+        "Ada: We need:\n- Milk: two pints\n- Tea: a box\n- Cups: six\nBen: Fine.",
+        [("Ada", "We need: - Milk: two pints - Tea: a box - Cups: six"), ("Ben", "Fine.")],
+    ),
+    "otter speech that ends in a spaced time": (
+        "Ada  0:02\nMeet me at  9:15\n\nBen  0:09\n7:45",
+        [("Ada", "Meet me at 9:15"), ("Ben", "7:45")],
+    ),
+    "one zoom caption with a colon": ("[Ada] 14:02:11\nBen: hello", [("Ada", "Ben: hello")]),
+    "a dated chat log": ("2025-03-04 10:02:11 Ada: Hi\n2025-03-04 10:03:11 Ben: Yo", [("Ada", "Hi"), ("Ben", "Yo")]),
+    "a title that looks like whatsapp": (
+        "4/3/2025 10:00 - Sync: vans\n\nAda: Hi\nBen: Yo\nAda: Bye",
+        [("Ada", "Hi"), ("Ben", "Yo"), ("Ada", "Bye")],
+    ),
+    "pasted from telegram": (
+        "Ada, [04.03.2025 10:02]\nHi\n\nBen, [04.03.2025 10:03]\nYo",
+        [("Ada", "Hi"), ("Ben", "Yo")],
     ),
     "meetbot": (
         "16:00:01 <ada> #startmeeting vans\n16:00:01 <opendevmeet> Meeting started.\n16:00:09 <ada> #action ben book\n"
@@ -260,7 +295,8 @@ def test_a_sentence_cut_over_cues_is_one_utterance():
 
 
 def test_zoom_replies_point_to_their_message():
-    text = '00:01:00\tAda:\tTwo things are late today\n00:01:05\tCy:\tHi\n00:01:09\tBen:\tReplying to "Two things are late ..."\n\nOh'
+    text = "00:01:00\tAda:\tTwo things are late today\n00:01:05\tCy:\tHi\n"
+    text += '00:01:09\tBen:\tReplying to "Two things are late ..."\n\nOh'
     assert [u.reply_to for u in utterances(text)] == [None, None, 0]
 
 

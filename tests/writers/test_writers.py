@@ -108,7 +108,7 @@ def test_a_chat_over_several_days_heads_topics_by_day():
 def test_a_task_quoted_from_someone_else_names_both():
     minutes = meeting()
     minutes.actions = [Action("Ada: So we hire one.", [2], True, "Ben")]
-    assert "Ben: “So we hire one.” (Ada, 1:02:05)" in as_seen(minutes, "text")
+    assert "Ben: Ada said “So we hire one.” (1:02:05)" in as_seen(minutes, "text")
 
 
 def test_long_evidence_is_cut_visibly_around_what_matters():

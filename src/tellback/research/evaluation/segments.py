@@ -9,6 +9,7 @@ from tellback.conversation import Conversation, Link
 from tellback.errors import InputError
 from tellback.research.corpora import Record
 from tellback.research.scoring import interval
+from tellback.structure.lines import split_lines
 from tellback.structure.passages import cut_passages
 from tellback.structure.shifts import links_across, word_counts
 from tellback.structure.topics import group_passages
@@ -43,14 +44,14 @@ def fixed_windows(lengths: Sequence[int], count: int) -> list[int]:
 
 
 def _meeting_figures(record: Record, parse: Callable[[Conversation], list[Link]]) -> dict[str, float]:
-    conversation = Conversation.from_dict(record)
-    lengths = word_counts(conversation.utterances)
+    """Passages are cut from lines, as for minutes, and measured in the corpus's own utterances."""
+    meeting = Conversation.from_dict(record)
+    lines, lengths = split_lines(meeting), word_counts(meeting.utterances)
+    conversation = lines.conversation
     reference = sorted({0, *(topic["start"] for topic in record["topics"])})
     passages = cut_passages(conversation, parse(conversation))
-    cuts = {
-        "passages": [passage.start for passage in passages],
-        "topics": [passages[topic.start].start for topic in group_passages(conversation, passages)],
-    }
+    firsts = [0, *(lines.origins[passage.start][0] for passage in passages[1:])]
+    cuts = {"passages": firsts, "topics": [firsts[topic.start] for topic in group_passages(conversation, passages)]}
     figures = {"pk_uncut": pk(reference, [0], len(lengths))}
     for name, starts in cuts.items():
         ours, windows = (pk(reference, way, len(lengths)) for way in (starts, fixed_windows(lengths, len(starts))))
