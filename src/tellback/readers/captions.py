@@ -15,7 +15,7 @@ from tellback.readers.turns import Turn, ends_sentence, join_fragments
 
 _STAMP = r"(?:(\d{1,4}):)?(\d{1,2}):(\d{1,2})(?:[.,](\d{1,7}))?"
 _TIMING = re.compile(rf"\s*+{_STAMP}\s*+(?:-->|[–—-]>)\s*+{_STAMP}(?:\s++\w+:\S++)*+$")
-_DAMAGED_TIMING = re.compile(r"\d\d?:\d\d:[\d:.,]*+\s*+(?:--?>?.*)?$")
+_DAMAGED_TIMING = re.compile(r"\d\d?:\d\d[:.][\d:.,]*+\s*+--?>?[\d:.,\s]*+$")
 _METADATA = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,80})?\s([^<>]{0,200})>")
 _TAG = re.compile(
@@ -38,26 +38,29 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Conversation]:
-    first = next((number for number, line in enumerate(source.lines) if _TIMING.match(line)), None)
+    is_double_spaced = not any(source.lines[1::2])
+    lines = source.lines[::2] if is_double_spaced else source.lines
+    first = next((number for number, line in enumerate(lines) if _TIMING.match(line)), None)
     if first is None:
         raise source.error("it holds no caption with a start and an end time. Download the transcript again.")
-    has_id = first > 0 and bool(source.lines[first - 1]) and not source.lines[first - 1].startswith("WEBVTT")
-    first -= has_id
-    cues = _parse(source, source.lines[first:])
+    if first and lines[first - 1] and not lines[first - 1].startswith("WEBVTT"):
+        first -= 1  # the cue's id
+    cues = _parse(source, lines[first:])
     _drop_rolled_lines(cues)
-    is_vtt = any(line.lstrip().startswith("WEBVTT") for line in source.lines[:first])
-    if not is_vtt and not any(cue.id.isdigit() for cue in cues):
+    is_vtt = any(line.lstrip().startswith("WEBVTT") for line in lines[:first])
+    if not is_vtt and not cues[0].id.isdigit():
         _mark_name_lines(cues)
     voiced = any(_WEBEX_ID.fullmatch(cue.id) or any(map(_VOICE.search, cue.lines)) for cue in cues)
     fragments = _by_voice(cues) if voiced else _by_label(cues)
-    yield under_preamble(source, [] if is_vtt else source.lines[:first], join_fragments(fragments))
+    yield under_preamble(source, [] if is_vtt else lines[:first], join_fragments(fragments))
 
 
 def _parse(source: Source, lines: list[str]) -> list[_Cue]:
     import webvtt
 
     for line in lines:
-        if _DAMAGED_TIMING.match(line) and "-" in line and not _TIMING.match(line):
+        timing = _TIMING.match(line)
+        if _DAMAGED_TIMING.match(line) and (not timing or (timing[4] and not timing[8])):
             raise source.error(f'the caption time "{line[:60]}" is cut off or damaged. Correct or remove that line.')
     captions = webvtt.from_string("\n".join(["WEBVTT", "", *_as_webvtt(lines)])).captions
     if len(captions) < sum(_TIMING.match(line) is not None for line in lines):
@@ -69,13 +72,14 @@ def _as_webvtt(lines: list[str]) -> Iterator[str]:
     """The lines as strict WebVTT, whose parsers pass over anything else without a word."""
     timings = [*map(_TIMING.match, lines), None, None]
     following = [*lines[1:], ""]
+    is_numbered = lines[0].strip().isdigit()
     for number, line in enumerate(lines):
         if timing := timings[number]:
             yield f"{_stamp(*timing.groups()[:4])} --> {_stamp(*timing.groups()[4:])}"
         elif not line:
             if timings[number + 1] or timings[number + 2] or _METADATA.match(following[number]):
                 yield ""
-        elif line.strip().isdigit() and timings[number + 1]:
+        elif is_numbered and line.strip().isdigit() and timings[number + 1]:
             yield from ("", line)
         else:
             yield line.replace("-->", "--&gt;")
@@ -123,9 +127,9 @@ def _by_voice(cues: list[_Cue]) -> Iterator[Utterance]:
 def _by_label(cues: list[_Cue]) -> Iterator[Utterance]:
     cue_lines = [(cue, [_text(line) for line in cue.lines]) for cue in cues if cue.lines]
     labels = [split_label(_without_dash(lines[0]))[0] for _, lines in cue_lines]
-    speakers = find_speakers(labels)
     # Zoom names the speaker of every cue it can; subtitles name one only when the speaker changes.
-    names_every_cue = sum(label in speakers for label in labels) > 0.8 * len(labels)
+    names_every_cue = sum(label is not None for label in labels) > 0.75 * len(labels)
+    speakers = find_speakers(labels, marked=filter(None, labels) if names_every_cue else ())
     speaker, previous = None, ""
     for cue, lines in cue_lines:
         if names_every_cue and ends_sentence(previous):

@@ -10,14 +10,19 @@ from tellback.readers.source import Source
 
 
 def recognises(source: Source) -> bool:
-    return isinstance(source.json, dict) and "utterances" in source.json
+    return any(isinstance(record, dict) and "utterances" in record for record in _records(source)[:1])
 
 
 def read(source: Source) -> Iterator[Conversation]:
-    try:
-        yield conversation_from_dict(source.json, default_id=source.conversation([]).id)
-    except ValueError as error:
-        raise source.error(f"{error}. Correct the record.") from error
+    for record in _records(source):
+        try:
+            yield conversation_from_dict(record, default_id=source.id)
+        except ValueError as error:
+            raise source.error(f"{error}. Correct the record.") from error
+
+
+def _records(source: Source) -> list[Any]:
+    return source.json if isinstance(source.json, list) else [source.json]
 
 
 def conversation_from_dict(record: dict[str, Any], *, default_id: str) -> Conversation:

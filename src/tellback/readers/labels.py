@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 _LABEL = re.compile(r"(?P<label>[^:：\t]{1,100}?) ?(?::(?:\s+|$|(?=[^\W\d]{2}))|：\s*|\t+)")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\s[|/@–—-]\s.*|\b\w+/\w+\b")
@@ -15,24 +16,29 @@ _FIELD = re.compile(
     r"|created|source|language|file|project|id|link|url|version|tags|notes?|nb|ps|p\.s\.|fyi|edit|update|example"
     r"|actions?(?: items?| points?)?|todo|to do|tasks?|resolved|resolution|agreed|decisions?|proposed|proposal|info"
     r"|steps?|points?|questions|deadline|due|owner|status|reminder|warning|error|important|total|cost|price|budget"
-    r"|reason|result|problem|issue|plan|goal|first|second|third|finally|also|https?|mailto"
+    r"|remember|tip|hint|reason|result|problem|issue|plan|goal|first|second|third|finally|also|https?|mailto"
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day|(?:step|option|item|phase|part|chapter) \w{1,5})"
     r"|#(?:action|agreed|info|idea|link|topic|help|halp|accepted|rejected|startmeeting|endmeeting)\b.*",
     re.IGNORECASE,
 )
 _PARTICLES = {"al", "bin", "da", "de", "del", "den", "der", "di", "dos", "du", "el", "la", "le", "of", "van", "von"}
 _SENTENCE_WORD = re.compile(
-    r"\b(?:is|are|was|were|be|has|have|had|do|does|did|says?|said|this|that|these|it|we|you|they|I|at|to|for|as"
-    r"|[Tt]he|[Oo]ne|[Mm]y|[Oo]ur|[Hh]ere|[Tt]here|[Ss]o|[Bb]ut|We|It|This|That|You|They|And)\b"
+    r"\b(?:is|are|was|were|be|has|have|had|do|does|did|says?|said|this|that|these|it|we|you|they|I|to|for|as)\b"
+    r"|^(?i:the|a|one|my|our|here|there|so|but|we|it|this|that|you|they|and|at|in|on|what|how)\b"
+    r"|\b(?:at|by|from|till|until|around|before|after)$"
 )
 _NEARLY_ALL = 0.9
 _HARDLY_ANY = 0.1
+_OPENING_LINES = 5
 
 
 def split_label(line: str) -> tuple[str | None, str]:
     """What stands before the line's colon, whether or not it is a name, and what follows."""
     match = _LABEL.match(line)
-    return (" ".join(match["label"].split()), line[match.end() :]) if match else (None, line)
+    if match is None:
+        return None, line
+    label = " ".join(match["label"].split())
+    return label[1:-1] if re.fullmatch(r"\[[^\[\]]+\]", label) else label, line[match.end() :]
 
 
 def is_field(label: str) -> bool:
@@ -63,9 +69,11 @@ def find_speakers(labels: Collection[str | None], *, marked: Iterable[str] = ())
     labelled = sum(label is not None for label in labels)
     dense = labelled >= _NEARLY_ALL * len(labels)
     trusted = set(marked)
-    if not trusted and labelled < _HARDLY_ANY * len(labels) and max(counts.values(), default=0) < 2:
-        return {label for label in counts if label == next(iter(labels)) and looks_like_name(label)}
-    casual = [label for label in counts if _could_be_handle(label)]
+    opens_with_name = any(label and looks_like_name(label) for label in islice(labels, _OPENING_LINES))
+    is_stray = labelled < _HARDLY_ANY * len(labels) and max(counts.values(), default=0) < 2
+    if is_stray and not trusted and not opens_with_name:
+        return set()
+    casual = [label for label in counts if could_be_handle(label)]
     lower_case_file = sum(counts[label] for label in casual if label.islower()) > max(1, counts.total() / 2)
     return {
         *(label for label in counts if looks_like_name(label) or (dense and counts[label] > 2)),
@@ -77,8 +85,8 @@ def find_speakers(labels: Collection[str | None], *, marked: Iterable[str] = ())
     }
 
 
-def _could_be_handle(label: str) -> bool:
+def could_be_handle(label: str) -> bool:
     """Whether this may be a name typed without care for capitals, such as `keb42` or `Ann's laptop`."""
     core = _ASIDE.sub(" ", label)
     words = core.split()
-    return 0 < len(words) <= 4 and not re.search(r"[?!]|//", core) and not (words[1:] and _SENTENCE_WORD.search(core))
+    return 0 < len(words) <= 5 and not re.search(r"[?!]|//", core) and not (words[1:] and _SENTENCE_WORD.search(core))

@@ -7,6 +7,8 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -20,13 +22,20 @@ from tellback.readers.source import Source
 STANDARD_INPUT = "-"
 _RECORD = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{(?=.*"(?:utterances|messages)"\s*:).*\}\s*+')
 _NOT_A_RECORD = re.compile(
-    rb'(?:\xef\xbb\xbf)?\s*+(?:\[|```|//|\{\s*+$|\{.*"(?:text|content|message)")|[^\0]*+\0|.*\r.'
+    rb'(?:\xef\xbb\xbf)?\s*+(?:\[|```|//|\{\s*+$|\{(?!.*"(?:utterances|messages)").*"(?:text|content|message)")|[^\0]*+\0|.*\r.'
 )
 _SIGNATURE_BYTES = 8192
 
 
+@dataclass
 class Record(Source):
     """One line of a JSON Lines file."""
+
+    line: int = 1
+
+    @property
+    def id(self) -> str:
+        return f"{super().id}-{self.line}"
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
@@ -74,7 +83,7 @@ def open_stream(stream: IO[bytes], name: str, options: ReadingOptions) -> Iterat
 
 def _sources(stream: IO[bytes], name: str, options: ReadingOptions, *, seekable: bool) -> Iterator[Source]:
     first = stream.readline(MAX_RECORD_BYTES + 1)
-    is_named_so = name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+    is_named_so = _is_named_json_lines(name)
     is_whole_line = len(first) <= MAX_RECORD_BYTES
     if (is_whole_line and _RECORD.fullmatch(first)) or (is_named_so and first and not _NOT_A_RECORD.match(first)):
         yield from _records(stream, first, name, options)
@@ -82,17 +91,20 @@ def _sources(stream: IO[bytes], name: str, options: ReadingOptions, *, seekable:
         yield Source(name, _rest(stream, first, name, seekable=seekable), options)
 
 
-def _records(stream: IO[bytes], line: bytes, name: str, options: ReadingOptions) -> Iterator[Source]:
-    number = 1
-    while line:
+def _is_named_json_lines(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
+
+
+def _records(stream: IO[bytes], first: bytes, name: str, options: ReadingOptions) -> Iterator[Source]:
+    lines = enumerate(chain([first], iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b"")), 1)
+    filled = ((number, line) for number, line in lines if not line.isspace())
+    opening = list(islice(filled, 2))
+    if len(opening) == 1 and not _is_named_json_lines(name):
+        yield Source(name, first, options)
+        return
+    for number, line in chain(opening, filled):
         check_size(name, len(line), MAX_RECORD_BYTES, what=f"line {number}")
-        following = stream.readline(MAX_RECORD_BYTES + 1) if number == 1 else None
-        if following == b"":
-            yield Source(name, line, options)
-            return
-        if line.strip():
-            yield Record(f"{name}, line {number}", line, options)
-        line, number = following or stream.readline(MAX_RECORD_BYTES + 1), number + 1
+        yield Record(f"{name}, line {number}", line, options, number)
 
 
 def _rest(stream: IO[bytes], first: bytes, name: str, *, seekable: bool) -> bytes:

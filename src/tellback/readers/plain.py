@@ -1,20 +1,30 @@
 """Plain or Markdown text: `Name: speech` lines as Google Meet and people write them, or prose that names nobody."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import dropwhile, groupby, islice, takewhile
 
 from tellback.conversation import Conversation, Utterance
 from tellback.readers.labels import find_speakers, is_field, looks_like_name, split_label
-from tellback.readers.preamble import end_of_summary, is_meet_title, is_notice, is_summary_heading, under_preamble
+from tellback.readers.preamble import (
+    LONGEST_TITLE_BLOCK,
+    end_of_summary,
+    is_meet_title,
+    is_notice,
+    is_summary_heading,
+    under_preamble,
+)
 from tellback.readers.source import Source
 from tellback.readers.times import CLOCK, count_from_first, seconds
 from tellback.readers.turns import Turn, ends_sentence, join_fragments
 
 _TIME = rf"(?P<start>{CLOCK})(?: ?(?:-->|->|[-–]) ?(?P<end>{CLOCK}))?"
 _LEADING_TIME = re.compile(rf"(?P<bracket>[\[(])?{_TIME}(?(bracket)[\])]:?|(?=\s|$))\s*+(?:[-–|]\s++)?")
-_TIME_AFTER_NAME = re.compile(rf"(?P<name>[^:]{{1,100}}?) (?:[-–|] )?(?P<bracket>[\[(])?{_TIME}(?(bracket)[\])]):")
+_TIME_AFTER_NAME = re.compile(
+    rf"(?P<name>[^:]{{1,100}}?) (?:[-–|] )?(?P<bracket>[\[(])?{_TIME}(?(bracket)[\])]):(?!\d)"
+)
 _BOLD_LABEL = re.compile(r"(?:\*\*|__)(?P<label>[^*]{1,100}?)(?:\*\*|__)")
 _LINKED_TIME = re.compile(rf"(\[{CLOCK}\])\(http[^)\s]{{1,300}}\)")
 _BULLET = re.compile(r"(?:[-*•–]|>{1,2}|\d{1,5}[.)])\s++")
@@ -22,6 +32,7 @@ _HEADING = re.compile(r"#{1,6}\s|[-=*_]{3,}$")
 _ESCAPE = re.compile(r"\\([-\\`*_{}\[\]()#+.!<>|~=&])")
 # A role in a title block names who held it; anywhere else it is the one who speaks.
 _ROLES = ("chair", "facilitator", "host", "moderator", "note taker", "organiser", "organizer", "scribe", "secretary")
+_TITLE_FIELD = re.compile(r"(?:meeting )?(?:date|attendees|participants|present|location|duration)\b", re.IGNORECASE)
 
 
 @dataclass(slots=True)
@@ -33,12 +44,19 @@ class _Line:
     end: str | None = None
     marked: bool = False
     heading: bool = False
+    bulleted: bool = False
+
+
+def recognises(source: Source) -> bool:
+    """Text that is nothing else is plain text."""
+    return True
 
 
 def read(source: Source) -> Iterator[Conversation]:
     texts = [unmarked(line) for line in source.lines]
     above = end_of_summary(texts)
     lines = [_parse(text) for text in texts[above:] if not is_notice(text)]
+    _mark_title_block(lines)
     speakers = _speakers(lines)
     first = _first_speech(lines, speakers)
     utterances = _turns(lines[first:], speakers) if speakers else _paragraphs(lines[first:])
@@ -63,24 +81,21 @@ def _parse(text: str) -> _Line:
     line = _Line(text, heading=_HEADING.match(text) is not None)
     rest = text.lstrip("# ") if line.heading else text
     if bullet := _BULLET.match(rest):
-        rest = rest[bullet.end() :]
+        rest, line.bulleted = rest[bullet.end() :], True
     if time := _LEADING_TIME.match(rest):
         rest = rest[time.end() :]
         line.start, line.end = time["start"], time["end"]
         if time["bracket"] or not rest:
             line.text = rest
-    if line.heading or is_meet_title(text):
+    if line.heading:
         return line
     if bold := _BOLD_LABEL.match(rest):
         rest = bold["label"] + (rest[bold.end() :] or ("" if ":" in bold["label"] else ":"))
-    if timed := _TIME_AFTER_NAME.match(rest):
-        if timed["bracket"] or looks_like_name(timed["name"]):
-            rest = f"{timed['name']}: {rest[timed.end() :].lstrip()}"
-            line.start, line.end = timed["start"], timed["end"]
+    if (timed := _TIME_AFTER_NAME.match(rest)) and (timed["bracket"] or looks_like_name(timed["name"])):
+        rest = f"{timed['name']}: {rest[timed.end() :].lstrip()}"
+        line.start, line.end = timed["start"], timed["end"]
     line.label, line.speech = split_label(rest)
     line.marked = bool(line.start or (bold and line.speech))
-    if line.label and line.label[0] + line.label[-1] == "[]":
-        line.label = line.label[1:-1]
     if line.label is None and time and not time["bracket"] and rest:
         line.start = line.end = None
         if time["start"].count(":") == 2:
@@ -88,21 +103,33 @@ def _parse(text: str) -> _Line:
     return line
 
 
+def _mark_title_block(lines: list[_Line]) -> None:
+    """Take the labels off opening lines such as `Chair: Ada` or `Project: Vans`, where they are no one's turn."""
+    counts = Counter(line.label for line in lines)
+    opening = list(islice(dropwhile(lambda line: not line.text, lines), LONGEST_TITLE_BLOCK))
+    block = list(takewhile(lambda line: line.text, opening))
+    is_set_apart = len(block) < len(opening) - 1 and any(_TITLE_FIELD.match(line.label or "") for line in block)
+    for number, line in enumerate(opening):
+        if line.label is None or is_field(line.label):
+            continue
+        is_role = line.label.lower() in _ROLES and looks_like_name(line.speech)
+        is_detail = counts[line.label] == 1 and (is_role or (is_set_apart and number < len(block)))
+        if not is_meet_title(line.text) and (not is_detail or ends_sentence(line.speech)):
+            return
+        line.label, line.heading = None, True
+
+
 def _speakers(lines: list[_Line]) -> set[str]:
     spoken = [line for line in lines if line.text and not line.heading]
     marked = (line.label for line in spoken if line.label and line.marked)
     speakers = find_speakers([line.label for line in spoken], marked=marked)
     turns = [line for line in spoken if line.label in speakers]
-    labels = [line.label for line in turns]
-    for line in turns[: len(_ROLES)]:
-        if (line.label or "").lower() not in _ROLES:
-            break
-        if labels.count(line.label) == 1 and looks_like_name(line.speech) and not ends_sentence(line.speech):
-            speakers.discard(line.label or "")
     # Where speech follows the name on its line, a lone `Groceries:` heads a list.
-    inline = {line.label for line in turns if line.speech}
-    if 2 * sum(bool(line.speech) for line in turns) > len(turns):
-        speakers &= inline
+    if 2 * len(inline := [line.label for line in turns if line.speech]) > len(turns):
+        speakers &= set(inline)
+    # And where turns have no bullets, `- Milk: two pints` is an entry in one.
+    if len(unbulleted := [line.label for line in turns if not line.bulleted]) > 1 and not turns[0].bulleted:
+        speakers &= set(unbulleted)
     # One label in the midst of prose is a turn of phrase.
     if len(turns) == 1 and any(ends_sentence(line.text) for line in spoken[: spoken.index(turns[0])]):
         return speakers if turns[0].marked else set()
@@ -112,6 +139,7 @@ def _speakers(lines: list[_Line]) -> set[str]:
 def _first_speech(lines: list[_Line], speakers: set[str]) -> int:
     """Where the title block ends: at the first speaker, or before that at words that someone unnamed says."""
     summary = False
+    unpunctuated = []
     for number, line in enumerate(lines):
         if line.label in speakers or (line.start and not line.text):
             return number
@@ -120,6 +148,10 @@ def _first_speech(lines: list[_Line], speakers: set[str]) -> int:
             is_title = (line.label and is_field(line.label)) or (len(line.text) < 120 and not ends_sentence(line.text))
             if not speakers or not is_title:
                 return number
+            if not line.label:
+                unpunctuated.append(number)
+            if len(unpunctuated) > LONGEST_TITLE_BLOCK // 2:
+                return unpunctuated[0]
     return 0
 
 
@@ -129,8 +161,8 @@ def _turns(lines: list[_Line], speakers: set[str]) -> list[Utterance]:
     for line in lines:
         if line.label in speakers:
             turns.append(Turn(line.label, [line.speech], _seconds(line.start or pending), _seconds(line.end)))
-            # Meet gives a time every minute or so, and it is the best there is for each turn until the next.
         elif line.start and (line.heading or not line.text):
+            # Meet gives a time every minute or so, which is the best there is for each turn until the next.
             pending = line.start
         elif line.start:
             turns.append(Turn(turns[-1].speaker, [line.text], _seconds(line.start), _seconds(line.end)))
@@ -146,9 +178,8 @@ def _paragraphs(lines: list[_Line]) -> list[Utterance]:
         fragments = []
         for line in paragraph:
             pending = line.start or pending
-            text = line.text.lstrip("#=*_- ") if line.heading else line.text
-            if text and not (line.heading and line.start):
-                fragments.append(Utterance(None, text, _seconds(pending), _seconds(line.end)))
+            if not line.heading:
+                fragments.append(Utterance(None, line.text, _seconds(pending), _seconds(line.end)))
         utterances += join_fragments(fragments)
     return utterances
 

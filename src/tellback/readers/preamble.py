@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from tellback.conversation import Conversation, Utterance
-from tellback.readers.labels import is_field, split_label
+from tellback.readers.labels import is_field, looks_like_name, split_label
 from tellback.readers.source import Source
 from tellback.readers.times import CLOCK, find_day
 from tellback.readers.turns import ends_sentence
@@ -16,7 +16,8 @@ _SUMMARY_HEADING = re.compile(
     re.IGNORECASE,
 )
 _NOTICE = re.compile(
-    r"[^:.?!]{1,80}(?<!\bI)(?<!\bWe) (?:(?:started|stopped) (?:transcription|recording)|(?:joined|left) the meeting)"
+    r"[^:?!]{1,100}(?<!\bI)(?<!\b[Ww]e) (?:started|stopped) transcription"
+    r"|(?!(?:I|We|He|She|They) )(?P<name>[^:?!]{1,100}) (?:(?:joined|left) the meeting|(?:started|stopped) recording)"
     rf"|(?:Transcription|Meeting) ended after {CLOCK}\W*"
     r"|This editable transcript was computer generated.*"
     r"|Transcribed by (?:https?://)?\S+"
@@ -25,11 +26,13 @@ _NOTICE = re.compile(
 _MEASURES = re.compile(rf"(?:[\d\W]|\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|{CLOCK}|(?<=\d)[hms]\b)++", re.IGNORECASE)
 _TITLE_SUFFIX = re.compile(r"(?: [-–] Transcript|-\d{8}_\d{6}\w*-Meeting (?:Recording|Transcript))$")
 _LONGEST_HEADING = 200
+LONGEST_TITLE_BLOCK = 20
 
 
 def is_notice(line: str) -> bool:
     """Whether a meeting program wrote this line."""
-    return len(line) < _LONGEST_HEADING and _NOTICE.fullmatch(line.strip("*_# ")) is not None
+    notice = _NOTICE.fullmatch(line.replace("*", "").strip("_# ")) if len(line) < _LONGEST_HEADING else None
+    return notice is not None and (not notice["name"] or looks_like_name(notice["name"]))
 
 
 def is_meet_title(line: str) -> bool:
@@ -54,9 +57,12 @@ def under_preamble(source: Source, preamble: Sequence[str], utterances: list[Utt
     """The conversation, with the title and date that the lines above it give. Any prose among them is reported."""
     lines = [line.strip("#*_=- \t") for line in preamble if not is_notice(line)]
     lines = [" ".join(line.split()) for line in lines if line]
-    if prose := [line for line in lines if ends_sentence(line) or len(line) > _LONGEST_HEADING]:
+    prose = [line for line in lines if ends_sentence(line) or len(line) > _LONGEST_HEADING]
+    if prose := prose or lines[LONGEST_TITLE_BLOCK:]:
         source.notify(f'left out what stands above the transcript, which is not speech: "{prose[0][:60]}…"')
-    headings = [line for line in lines[:12] if len(line) <= _LONGEST_HEADING and not ends_sentence(line)]
+    headings = [
+        line for line in lines[:LONGEST_TITLE_BLOCK] if len(line) <= _LONGEST_HEADING and not ends_sentence(line)
+    ]
     dated = sorted((line for line in headings if _may_give_day(line)), key=lambda line: "date" not in line.lower())
     title = next(filter(None, map(_title, headings[:3])), None)
     return source.conversation(utterances, title=title, date=find_day(*dated))

@@ -8,7 +8,7 @@ from typing import Unpack
 from tellback.conversation import Conversation
 from tellback.errors import InputError
 from tellback.readers.archives import Export
-from tellback.readers.dispatch import read_source
+from tellback.readers.dispatch import conversations_in
 from tellback.readers.formats import FORMATS
 from tellback.readers.opening import Record, name_of, open_inputs, open_stream
 from tellback.readers.options import DATE_ORDERS, ReadingOptions
@@ -62,8 +62,7 @@ def _conversations(inputs: Iterable[Source | Export], name: str, options: Readin
             found = True
             yield from _record(opened)
             continue
-        assert isinstance(opened, Source)
-        for conversation in read_source(opened):
+        for conversation in conversations_in(opened):
             if conversation.utterances:
                 found = True
                 yield conversation
@@ -74,7 +73,7 @@ def _conversations(inputs: Iterable[Source | Export], name: str, options: Readin
 def _record(record: Record) -> list[Conversation]:
     """A record keeps its place even if nobody speaks in it, so that output lines match input lines."""
     try:
-        return list(read_source(record))
+        return list(conversations_in(record))
     except InputError as error:
         if not (on_error := record.options.get("on_error")):
             raise

@@ -62,8 +62,9 @@ def _topic(entry: Any, count: int) -> Topic:
 
 
 def _item(entry: Any, count: int) -> Item:
+    text = _field(entry, "text", str)
     evidence = [_index(index, count) for index in _field(entry, "evidence", list, [])]
-    return Item(_field(entry, "text", str), evidence, _field(entry, "quoted", bool, False))
+    return Item(text, evidence, _field(entry, "quoted", bool, False))
 
 
 def _action(entry: Any, count: int) -> Action:

@@ -41,7 +41,7 @@ def select(conversations: Iterable[Conversation], name: str, options: ReadingOpt
             if not conversation.utterances:
                 continue
         for utterance in conversation.utterances if rename else ():
-            if utterance.speaker in rename:
+            if utterance.speaker and utterance.speaker in rename:
                 unused.discard(utterance.speaker)
                 utterance.speaker = rename[utterance.speaker]
         found = True

@@ -18,13 +18,15 @@ _ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
     *("cp932", "cp949", "gb18030", "big5"),
 )
+# IRC and terminals colour text with these control codes, which would pass for binary data.
+_WITHOUT_STYLE_CODES = bytes.maketrans(b"\x02\x03\x0f\x16\x1b\x1d\x1f", b" " * 7)
 _JSON_OPENING = re.compile(r'(?://[^\n]*\s*+)*+(?:\{\s*+(?:["}]|//|\Z)|\[\s*+(?:[{\[]|\]\s*\Z|"[^"\n]*+"\s*[,\]]|\Z))')
 _JSON_SLIPS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
 _FENCED = re.compile(r"\s*+```\w*+ *\n(.*\n)```\s*+", re.DOTALL)
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,32}m")
 _NOT_SPACE = re.compile(r"\S")
 _HEAD_LINES = 400
-_HEAD_WIDTH = 400
+HEAD_WIDTH = 400
 
 
 @dataclass
@@ -44,16 +46,21 @@ class Source:
     def conversation(
         self, utterances: list[Utterance], *, title: str | None = None, date: str | None = None
     ) -> Conversation:
-        """The only conversation of this source, named after the file."""
-        return Conversation(PurePath(self.name.removesuffix(".gz")).stem, utterances, title, date)
+        return Conversation(self.id, utterances, title, date)
+
+    @property
+    def id(self) -> str:
+        """What a conversation is called that has no id of its own: the file's name, without extensions."""
+        return PurePath(self.name.partition(", line ")[0].removesuffix(".gz")).stem
 
     @cached_property
     def encoding(self) -> str:
         import chardet
 
+        sample = self.data.translate(_WITHOUT_STYLE_CODES)
         encoding = (
             self.options.get("encoding")
-            or chardet.detect(self.data, include_encodings=_ENCODINGS, max_bytes=len(self.data) + 1)["encoding"]
+            or chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1)["encoding"]
         )
         if encoding is None:
             raise self.error("this is binary data, not text. Give a transcript or a chat export.")
@@ -74,13 +81,13 @@ class Source:
 
     @cached_property
     def lines(self) -> list[str]:
-        return [line.rstrip() for line in self.text.split("\n")]
+        return [line.rstrip() for line in self.text.replace("\xa0", " ").split("\n")]
 
     @cached_property
     def head(self) -> list[str]:
         """The beginnings of the first lines that hold anything: enough to recognise a format by."""
         lines = self.text.lstrip().split("\n", _HEAD_LINES)[:_HEAD_LINES]
-        return [line[:_HEAD_WIDTH].strip() for line in lines if line.strip()]
+        return [line[:HEAD_WIDTH].replace("\xa0", " ").strip() for line in lines if line.strip()]
 
     @property
     def is_json(self) -> bool:

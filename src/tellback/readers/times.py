@@ -53,6 +53,16 @@ def moment(day: str, clock: str) -> str:
     return (datetime.datetime.fromisoformat(day) + offset).isoformat()
 
 
+def timestamp(value: str | float | None) -> str | None:
+    """ISO 8601 to the second, from ISO 8601 or from seconds or milliseconds since 1970."""
+    if not value:
+        return None
+    if isinstance(value, str):
+        return datetime.datetime.fromisoformat(value).isoformat(timespec="seconds")
+    since_1970 = value / 1000 if value > 10**11 else value
+    return datetime.datetime.fromtimestamp(since_1970, datetime.UTC).isoformat(timespec="seconds")
+
+
 def count_from_first(utterances: Iterable[Utterance]) -> None:
     """Turn starts that are times of day into seconds since the first of them, across midnight too."""
     previous, elapsed = None, 0.0

@@ -32,8 +32,8 @@ class Entry:
 
     @property
     def citation(self) -> str:
-        """Who said it and when, without repeating the name that the entry opens with."""
-        cited, speaker = [], self.lead if self.quoted and self.lead == self.speaker else None
+        """Who said it and when, without repeating the name of who is quoted."""
+        cited, speaker = [], self.speaker
         for evidence in self.evidence:
             cited.append(evidence.when if evidence.speaker == speaker else evidence.source)
             speaker = evidence.speaker
@@ -91,10 +91,15 @@ def entry(item: Item, conversation: Conversation, *, with_day: bool) -> Entry:
     if item.quoted:
         names = [cited.speaker for cited in evidence if cited.speaker]
         opening = next((name for name in names if shown.text.startswith(f"{name}: ")), None)
-        shown.speaker = opening or next(iter(names), None)
+        words = set(shown.text.split())
+        closest = max(evidence, key=lambda cited: len(words.intersection(cited.text.split())), default=None)
+        shown.speaker = opening or (closest.speaker if closest else None)
         shown.text = f"“{shown.text.removeprefix(f'{opening}: ') if opening else shown.text}”"
     if isinstance(item, Action):
         shown.is_task, shown.owner = True, one_line(item.owner or "") or None
+        if shown.speaker and shown.speaker != shown.owner:
+            # After the owner's name, the words would pass for the owner's.
+            shown.text = f"{shown.speaker} said {shown.text}"
         due = f"{item.due} ({item.due_date})" if item.due and item.due_date else item.due or item.due_date
         shown.due = one_line(due or "") or None
     return shown
@@ -112,7 +117,7 @@ def _details(conversation: Conversation, days: list[str]) -> list[str]:
     when = [" to ".join(map(spell_day, dict.fromkeys([days[0], days[-1]])))] if days else []
     times = [time for u in conversation.utterances for time in (u.start, u.end) if time is not None]
     if times and (length := round((max(times) - min(times)) / 60)):
-        when.append(f"{length} min")
+        when.append(f"{length} minute{'s' * (length > 1)}")
     speakers = [one_line(speaker) for speaker in conversation.speakers]
     names = ("; " if any("," in name for name in speakers) else ", ").join(speakers[:_MOST_NAMED])
     others = f" and {len(speakers) - _MOST_NAMED} more" if len(speakers) > _MOST_NAMED else ""

@@ -9,7 +9,7 @@ from tellback.minutes import Minutes
 from tellback.writers.outline import entry
 from tellback.writers.safe_text import one_line
 
-_COLUMNS = ("task", "owner", "due", "due_date", "said_by", "time", "evidence", "conversation")
+_COLUMNS = ("task", "owner", "due", "due_date", "evidence", "conversation")
 _EXCERPT = 500
 
 
@@ -21,10 +21,9 @@ def render(all_minutes: Iterable[Minutes]) -> Iterator[bytes]:
         conversation = minutes.conversation
         for action in minutes.actions:
             task = entry(action, conversation, with_day=True)
-            said = (task.evidence[0].speaker, task.evidence[0].when) if task.evidence else (None, None)
             evidence = " | ".join(f"{cited.source}: {cited.excerpt(task.text, _EXCERPT)}" for cited in task.evidence)
             title = conversation.title or conversation.id
-            writer.writerow(map(_cell, (task.text, task.owner, action.due, action.due_date, *said, evidence, title)))
+            writer.writerow(map(_cell, (task.text, task.owner, action.due, action.due_date, evidence, title)))
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     yield table.getvalue().encode("utf-8-sig")
 
