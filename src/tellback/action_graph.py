@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from tellback.conversation import Triple
 
+# Modalities that leave the verb its tense: "maybe is", but "might be".
+QUALIFIERS = (None, "if", "when", "maybe")
 _AUXILIARIES = ("is", "are", "was", "were", "has", "have", "had")
 
 
@@ -12,7 +14,7 @@ def predicate(triple: Triple) -> str:
     """The verb with its modality and negation, so that "will not come" and "come" are different nodes."""
     words = triple.doing.split()
     if triple.negated:
-        after_auxiliary = triple.modality in (None, "if", "maybe") and words[:1] and words[0] in _AUXILIARIES
+        after_auxiliary = triple.modality in QUALIFIERS and words[:1] and words[0] in _AUXILIARIES
         words.insert(1 if after_auxiliary else 0, "not")
     return " ".join(filter(None, (triple.modality, *words)))
 

@@ -81,10 +81,10 @@ def test_triples(written, expected):
     assert list(found) == [Triple(*slots, 3) for slots in expected]
 
 
-def referents(*written, present=()):
+def referents(*written):
     antecedents, sentences = Antecedents(), [tree(sentence) for sentence in written]
     for sentence in sentences:
-        antecedents.resolve(sentence, present=present)
+        antecedents.resolve(sentence)
     return [word.referent for word in sentences[-1] if word.upos == "PRON"]
 
 
@@ -115,6 +115,7 @@ def test_two_people_address_each_other():
 def test_in_a_group_links_outweigh_the_neighbouring_turn():
     links = [Link(0, 1, "comment"), Link(0, 2, "question-answer-pair")]
     assert addressed("ABCB", links)[2] == "A"
+    assert addressed("ABCB", [Link(0, 2, "comment")])[2] is None
     assert addressed("ABCB")[2] == "B"
     assert addressed("ABCA")[2] is None
     assert addressed("ABCB", replies={2: 0})[2] == "A"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from tellback.conversation import Conversation, Link, Triple
+from tellback.conversation import Conversation, Link, Triple, Utterance
 from tellback.structure import lexicon
 from tellback.structure.addressees import Addressee, addressees_by_turn, called_in
 from tellback.structure.antecedents import Antecedents
@@ -37,20 +37,32 @@ def _has_content(sentence: Sentence) -> bool:
 
 def _triples(conversation: Conversation, links: Sequence[Link], said: list[list[Sentence]]) -> Iterator[Triple]:
     antecedents = Antecedents()
-    speakers = conversation.speakers
-    previous: str | None = None
+    is_pair = len(conversation.speakers) == 2
+    latest: dict[str | None, Utterance] = {}
     called: Addressee | None = None
     for index, inferred in enumerate(addressees_by_turn(conversation, links)):
-        speaker = conversation.utterances[index].speaker
-        if speaker is None or speaker != previous:
+        utterance = conversation.utterances[index]
+        speaker = utterance.speaker
+        # A call holds until the turn ends.
+        if speaker is None or latest.get(speaker) is not conversation.utterances[index - 1]:
             called = None
-        previous = speaker
+        mid_sentence = _goes_on(utterance, latest.get(speaker))
+        latest[speaker] = utterance
         for sentence in said[index]:
             # Between two people a call is only a pet name, or a joke.
-            if len(speakers) != 2 and (call := called_in(sentence)) and (call.name is None or call.name != speaker):
+            if not is_pair and (call := called_in(sentence)) and (call.name is None or call.name != speaker):
                 called = call
             addressee = called or inferred
             resolve_participants(sentence, speaker, addressee)
-            antecedents.resolve(sentence, present=(speaker, addressee.name if addressee.certain else None))
-            voice = Voice(dropped=speaker, commanded=addressee.name, group=group_of(speaker))
+            antecedents.resolve(sentence, speaker=speaker, addressee=addressee.name if addressee.certain else None)
+            voice = (
+                Voice(group=group_of(speaker)) if mid_sentence else Voice(speaker, addressee.name, group_of(speaker))
+            )
             yield from extract_triples(sentence, voice, index)
+            mid_sentence = False
+
+
+def _goes_on(utterance: Utterance, before: Utterance | None) -> bool:
+    """Whether a caption starts in the middle of a sentence, so that its verb's subject may lie in the one before."""
+    is_caption = utterance.start is not None and not utterance.text[:1].isupper()
+    return is_caption and before is not None and not before.text.endswith((".", "?", "!"))

@@ -1,5 +1,6 @@
 """Work out whom each utterance is spoken to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -21,32 +22,44 @@ class Addressee:
 
 
 def addressees_by_turn(conversation: Conversation, links: Sequence[Link]) -> list[Addressee]:
-    """For each utterance: the only other speaker, else the one replied to, linked to, or talking on both sides."""
+    """For each utterance: the only other speaker, else the one replied to, else the one that the flow of talk shows."""
     speakers = [utterance.speaker for utterance in conversation.utterances]
     everyone = list(dict.fromkeys(speakers))
     if len(everyone) == 2:
         return [Addressee(everyone[speaker == everyone[0]], certain=True) for speaker in speakers]
-    sources = {link.target: link.source for link in links}
-    answers = {link.source: link.target for link in reversed(links) if link.relation == "question-answer-pair"}
+    partners = _partners(speakers, links)
     turns = [list(run) for _, run in groupby(range(len(speakers)), key=speakers.__getitem__)]
     found: list[Addressee] = []
-    for number, turn in enumerate(turns):
-        before = speakers[turn[0] - 1] if number else None
-        after = speakers[turn[-1] + 1] if number + 1 < len(turns) else None
+    for turn in turns:
+        before = speakers[turn[0] - 1] if turn[0] else None
+        after = speakers[turn[-1] + 1] if turn[-1] + 1 < len(speakers) else None
         for index in turn:
-            speaker, replied = speakers[index], conversation.utterances[index].reply_to
-            source = sources.get(index)
-            if replied is not None and replied in range(index) and speakers[replied] != speaker:
+            replied = conversation.utterances[index].reply_to
+            if replied is not None and replied in range(index) and speakers[replied] != speakers[index]:
                 found.append(Addressee(speakers[replied], certain=True))
-            elif index in answers and speakers[answers[index]] != speaker:
-                found.append(Addressee(speakers[answers[index]]))
-            elif source is not None and speakers[source] != speaker:
-                found.append(Addressee(speakers[source]))
-            elif source is not None and source in range(turn[0], index):
-                found.append(found[source])
-            else:
-                found.append(Addressee(before if before == after else None))
+                continue
+            # One sign alone is wrong too often. An answer is sign enough, and so are a link and the next turn.
+            partner, is_answer = partners.get(index, (before, False))
+            # In speech the next turn is no sign: it is whoever said "yeah".
+            is_confirmed = partner == after and conversation.utterances[index].start is None
+            found.append(Addressee(partner if is_answer or is_confirmed else None))
     return found
+
+
+def _partners(speakers: Sequence[str | None], links: Sequence[Link]) -> dict[int, tuple[str | None, bool]]:
+    """The other speaker that each utterance is linked with, and whether as question and answer."""
+    partners: dict[int, tuple[str | None, bool]] = {}
+    for link in links:
+        if speakers[link.source] != speakers[link.target]:
+            partners[link.target] = speakers[link.source], link.relation == "question-answer-pair"
+        elif link.source in partners:
+            partners[link.target] = partners[link.source][0], False
+    answerers = defaultdict(set)
+    for link in links:
+        if link.relation == "question-answer-pair" and speakers[link.source] != speakers[link.target]:
+            answerers[link.source].add(speakers[link.target])
+    # A question that several answer was put to them all.
+    return partners | {index: (names.pop() if len(names) == 1 else None, True) for index, names in answerers.items()}
 
 
 def called_in(sentence: Sentence) -> Addressee | None:
@@ -76,4 +89,5 @@ def _addresses_group(word: Word, sentence: Sentence) -> bool:
     if word.form not in lexicon.GROUP_ADDRESS:
         return word.form in ("yourselves", "y'all")
     before = sentence[word.index - 1].form if word.index else ""
-    return word.relation == "vocative" or before in ("you", "hi", "hey", "hello")
+    of_you = [other.form for other in sentence[word.index + 1 : word.index + 3]] == ["of", "you"]
+    return word.relation == "vocative" or of_you or before in ("you", "hi", "hey", "hello")

@@ -43,6 +43,7 @@ class _Mention:
     entity: _Entity
     word: Word
     sentence: int
+    speaker: str | None
     weight: float
 
 
@@ -52,19 +53,23 @@ class Antecedents:
     def __init__(self) -> None:
         self._mentions: deque[_Mention] = deque(maxlen=_REMEMBERED)
         self._sentence = 0
+        self._speaker: str | None = None
 
-    def resolve(self, sentence: Sentence, *, present: Collection[str | None] = ()) -> dict[Word, Word]:
+    def resolve(
+        self, sentence: Sentence, *, speaker: str | None = None, addressee: str | None = None
+    ) -> dict[Word, Word]:
         """Set the referent of each pronoun that can be resolved, and return the noun that each goes back to.
 
-        Those `present`, the speaker and the addressee, are not spoken of as he or she.
+        The speaker and the addressee are not spoken of as he or she.
         """
         self._sentence += 1
+        self._speaker = speaker
         found = {}
         for word in sentence:
             if word.upos == "PRON" and (pronoun := lexicon.THIRD_PERSON.get(word.form)):
                 if _is_dummy(word):
                     continue
-                entity = self._choose(word, pronoun, present)
+                entity = self._choose(word, pronoun, (speaker, addressee))
                 # A stranger is remembered too: the next "he" is likelier to be him than anyone named.
                 entity = entity or _Entity("", word, frozenset())
                 entity.pronouns = frozenset({pronoun})
@@ -81,7 +86,7 @@ class Antecedents:
     def _mention(self, entity: _Entity, word: Word, *, boost: float) -> None:
         role = word.head.relation if word.relation == "conj" and word.head else word.relation
         weight = boost * _ROLE_WEIGHTS.get(role, _OTHER_ROLE) * (_PET if word.form in lexicon.PETS else 1)
-        self._mentions.append(_Mention(entity, word, self._sentence, weight))
+        self._mentions.append(_Mention(entity, word, self._sentence, self._speaker, weight))
 
     def _entities(self, noun: Word) -> Iterator[_Entity]:
         if noun.upos not in ("NOUN", "PROPN") or noun.relation in _NOT_MENTIONS or noun.form in lexicon.TIMES:
@@ -109,7 +114,21 @@ class Antecedents:
         best, second, *_ = [*sorted(salience.values(), reverse=True), 0.0, 0.0]
         if best < rule.least or best < rule.lead * second:
             return None
-        return max(salience, key=salience.__getitem__)
+        chosen = max(salience, key=salience.__getitem__)
+        is_loose = word.form in ("it", "they") and word.relation in SUBJECTS and not _are_people(chosen.word)
+        return None if is_loose and not self._carries_on(word, chosen) else chosen
+
+    def _carries_on(self, pronoun: Word, entity: _Entity) -> bool:
+        """As subjects, "it" and "they" are mostly vague. They mean things where the talk goes on about them."""
+        latest = next(mention for mention in reversed(self._mentions) if mention.entity is entity)
+        describes = pronoun.head is not None and pronoun.head.dependent("cop", "aux:pass") is not None
+        roles = (*SUBJECTS, "obj") if describes else SUBJECTS
+        return latest.word.relation in roles and (latest.speaker == self._speaker or pronoun.form == "they")
+
+
+def _are_people(noun: Word) -> bool:
+    is_person = noun.form.removesuffix("s") in lexicon.PEOPLE | lexicon.MEN | lexicon.WOMEN
+    return is_person or (noun.upos == "PROPN" and noun.dependent("conj") is not None)
 
 
 def _same(entity: _Entity, noun: Word, name: str) -> bool:
@@ -120,7 +139,8 @@ def _same(entity: _Entity, noun: Word, name: str) -> bool:
 
 def _usable(noun: Word, name: str) -> str:
     """The name, or nothing if it would say no more than the pronoun does."""
-    unresolved = any(owner.upos == "PRON" and not owner.referent for owner in noun.dependents("nmod:poss"))
+    owners = noun.dependents("nmod:poss")
+    unresolved = any(owner.upos == "PRON" and not owner.referent and owner.form != "our" for owner in owners)
     return "" if unresolved or noun.form in lexicon.VAGUE_NOUNS or len(name) > _LONGEST_NAME else name
 
 
@@ -137,15 +157,17 @@ def _pronouns_for(noun: Word) -> frozenset[str]:
     if noun.form in lexicon.PETS:
         return frozenset({"he", "she", "it"})
     is_place = any(case.form in _PLACE_MARKERS for case in noun.dependents("case"))
-    if noun.upos == "PROPN" and not is_place and not noun.dependent("det") and not noun.text.isupper():
+    written_as_name = noun.text.istitle() or (noun.text.islower() and noun.relation in (*SUBJECTS, "obj"))
+    if noun.upos == "PROPN" and written_as_name and len(noun.text) > 1 and not is_place and not noun.dependent("det"):
         return frozenset({"he", "she"})
     return frozenset({"it"})
 
 
 def _is_dummy(pronoun: Word) -> bool:
-    """The "it" of "it is hard to say" and "it is Monday" stands for nothing."""
+    """The "it" of "it is hard to say", "it is Monday" and "I'll do it" stands for no noun."""
     if pronoun.form != "it" or pronoun.head is None:
         return False
     clause = pronoun.head
     identifies = pronoun.relation == "nsubj" and clause.upos != "ADJ" and clause.dependent("cop") is not None
-    return pronoun.relation == "expl" or identifies or clause.dependent("csubj") is not None
+    is_idiom = pronoun.relation == "obj" and clause.form in ("do", "did", "doing", "done", "make", "made", "got")
+    return is_idiom or pronoun.relation == "expl" or identifies or clause.dependent("csubj") is not None

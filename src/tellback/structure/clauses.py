@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tellback.action_graph import QUALIFIERS
 from tellback.structure import lexicon
 from tellback.structure.tree import Sentence, Word
 
@@ -25,7 +26,14 @@ def is_tensed(verb: Word) -> bool:
     return any(word.tag in _TENSED for word in (verb, *verb.dependents(*AUXILIARIES)))
 
 
+def is_past(verb: Word) -> bool:
+    return (verb.dependent(*AUXILIARIES) or verb).tag == "VBD"
+
+
 def is_imperative(verb: Word) -> bool:
+    # Whatever the tagger says, nobody orders "miss you" or "hope so".
+    if verb.form in lexicon.NEVER_ORDERED or any(child.form == "you" for child in verb.dependents("obj")):
+        return False
     return any(word.tag == "IMP" for word in (verb, *verb.dependents(*AUXILIARIES)))
 
 
@@ -35,7 +43,8 @@ def shares_subject(word: Word) -> Word | None:
     if not borrows or word.head is None or not is_predicate(word.head):
         return None
     # "I'm out, so call me" changes subject without naming one.
-    return None if is_imperative(word) and not is_imperative(word.head) else word.head
+    changes = is_imperative(word) and not is_imperative(word.head) and word.head.relation in ("root", "parataxis")
+    return None if changes else word.head
 
 
 def modal_complement(verb: Word) -> Word | None:
@@ -58,7 +67,7 @@ def stance(verb: Word, sentence: Sentence) -> Stance | None:
         if shared is None:
             return None
         if verb.dependent(*AUXILIARIES) or verb.tag in _TENSED:
-            return Stance(negated, modality or (shared.modality if shared.modality in ("if", "maybe") else None))
+            return Stance(negated, modality or (shared.modality if shared.modality in QUALIFIERS else None))
         # "Can't call or write" shares the auxiliary, and its negation with it.
         contrasted = verb.tag == "IMP" and not any(cc.form in ("or", "nor") for cc in verb.dependents("cc"))
         contrasted |= any(cc.form == "but" for cc in verb.dependents("cc"))
@@ -135,9 +144,11 @@ def _is_question(verb: Word, sentence: Sentence) -> bool:
 
 def _embedded(verb: Word, own: Stance, sentence: Sentence) -> Stance | None:
     """Adjust a stance for what the clause hangs from: "if ...", "I don't think ...", "I wish ..."."""
-    marks = {mark.form for mark in verb.dependents("mark")}
+    marks = {mark.form for mark in verb.dependents("mark", "advmod") if mark.index < verb.index}
     if marks & lexicon.CONDITIONS:
         return Stance(own.negated, "if") if verb.relation == "advcl" else None
+    if marks & lexicon.OCCASIONS and verb.relation == "advcl" and not is_past(verb):
+        return Stance(own.negated, "when")
     above = verb.head
     if above is not None and verb.relation == "conj" and above.relation in ("ccomp", "advcl"):
         return _embedded(above, own, sentence)

@@ -14,6 +14,7 @@ _NEVER_NAMES = lexicon.words("i me you we us he she it they the a an so no ok mr
 _AFTER_A_VERB = lexicon.words(
     "the a an it this that these those them me my our your his her i you we he she they be do"
 )
+_BEFORE_A_DATE = lexicon.words("in of by until till since next last this early late mid")
 
 
 class Names:
@@ -50,6 +51,8 @@ class Names:
     def settle(self, sentence: Sentence) -> None:
         """After parsing, add mentions that only the tree shows ("thanks tom") and drop others' names (Tom Hanks)."""
         for word in sentence:
+            if word.relation == "vocative" and _acts(word, sentence):
+                word.relation = "nsubj"
             in_other_name = word.relation in ("compound", "flat") or word.dependent("flat", "det", "nummod")
             is_date = word.text.lower() in lexicon.TIMES and word.dependent("case")
             if in_other_name or is_date:
@@ -58,10 +61,20 @@ class Names:
                 word.referent = self._speakers.get((word.text.lower(),))
 
 
+def _acts(name: Word, sentence: Sentence) -> bool:
+    """The parser can take the Tom of "Tom pays" for a call, but that verb needs a subject."""
+    verb = name.head
+    if verb is None or name is sentence[-1] or verb.dependent("nsubj", "nsubj:pass", "expl"):
+        return False
+    return sentence[name.index + 1].tag in ("VBZ", "VBD", "MD")
+
+
 def _looks_like_a_name(sentence: Sentence, index: int) -> bool:
     """Tell "Will is late" from "I will" and "Will you come?"."""
     word = sentence[index]
     if index and sentence[index - 1].form == "@":
         return True
+    if word.form in lexicon.TIMES and index and sentence[index - 1].form in _BEFORE_A_DATE:
+        return False
     opens_like_a_verb = index == 0 and len(sentence) > 1 and sentence[1].form in _AFTER_A_VERB
     return not word.text.islower() and not (opens_like_a_verb and word.form in lexicon.VERBS_AND_NAMES)

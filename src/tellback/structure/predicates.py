@@ -32,7 +32,7 @@ def doing_and_what(verb: Word) -> tuple[str, str]:
     after = sorted((word for word in what if word.index > start), key=lambda word: word.index)
     fronted = [word for word in what if word.index < start]
     # The preposition joins the verb, so that Paris is one node however it is reached.
-    if len(after) > 1 and after[0].relation == "case":
+    if len(after) > 1 and after[0].relation == "case" and not after[0].children:
         doing.append(after.pop(0))
     doing.sort(key=lambda word: word.index)
     texts = _relativised_object(verb), render(after), render(fronted)
@@ -41,7 +41,9 @@ def doing_and_what(verb: Word) -> tuple[str, str]:
 
 def _chained(verb: Word) -> Word | None:
     following = verb.dependent("xcomp")
-    return following if following and is_predicate(following) and not verb.dependent("obj", "iobj") else None
+    if following is None or not is_predicate(following) or verb.dependent("obj", "iobj"):
+        return None
+    return None if any(verb.index < child.index < following.index for child in verb.dependents("obl")) else following
 
 
 def _relativised_object(verb: Word) -> str:
@@ -61,9 +63,12 @@ def _is_relative(word: Word) -> bool:
 def _complements(verb: Word, *, skip: Word | None) -> list[Word]:
     branches = [child for child in verb.dependents(*_COMPLEMENTS) if child is not skip and not _is_relative(child)]
     branches += [child for child in verb.dependents("advmod") if child.index > verb.index and child.form != "not"]
-    # A purpose has no subject, and so no triple of its own: "came to help".
-    branches += [c for c in verb.dependents("advcl") if c.index > verb.index and not c.dependent(*SUBJECTS, "expl")]
-    return [word for branch in branches for word in _branch(branch)]
+    return [word for branch in (*branches, *_purposes(verb)) for word in _branch(branch)]
+
+
+def _purposes(verb: Word) -> list[Word]:
+    """Clauses without a subject, and so without a triple of their own: "came to help"."""
+    return [c for c in verb.dependents("advcl") if c.index > verb.index and not c.dependent(*SUBJECTS, "expl")]
 
 
 def _branch(top: Word) -> list[Word]:
@@ -90,4 +95,4 @@ def _copular_predicate(head: Word) -> list[Word]:
         and not (child.relation == "conj" and is_predicate(child))
         and not _stands_alone(child)
     ]
-    return [head, *(word for branch in branches for word in _branch(branch))]
+    return [head, *(word for branch in (*branches, *_purposes(head)) for word in _branch(branch))]

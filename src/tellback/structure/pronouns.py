@@ -2,7 +2,7 @@
 
 from tellback.structure import lexicon
 from tellback.structure.addressees import Addressee
-from tellback.structure.clauses import AUXILIARIES, SUBJECTS
+from tellback.structure.clauses import AUXILIARIES, SUBJECTS, is_past
 from tellback.structure.tree import Sentence, Word
 
 
@@ -19,7 +19,7 @@ def resolve_participants(sentence: Sentence, speaker: str | None, addressee: Add
             continue
         if word.form in lexicon.FIRST_PERSON:
             word.referent = speaker
-        elif word.form in lexicon.FIRST_PERSON_PLURAL and speaker is not None:
+        elif word.form == "we" or (word.form in lexicon.FIRST_PERSON_PLURAL and speaker is not None):
             word.referent = group_of(speaker)
         elif word.form in lexicon.SECOND_PERSON:
             word.referent = meant
@@ -32,7 +32,7 @@ def _speaks_of_anyone(sentence: Sentence) -> bool:
 def _is_timeless(subject: Word) -> bool:
     """In a group, the "you" of "you press it" or "you can buy them" is more often anyone than the last speaker."""
     verb = subject.head
-    if verb is None:
+    if verb is None or any(child.form in lexicon.CONDITIONS | lexicon.OCCASIONS for child in verb.children):
         return True
     first = verb.dependent(*AUXILIARIES) or verb
-    return not (first.tag == "VBD" or first.form in ("should", "are") or (first.form == "have" and verb.tag == "VBN"))
+    return not (is_past(verb) or first.form in ("should", "are") or (first.form == "have" and verb.tag == "VBN"))

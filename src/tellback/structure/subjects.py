@@ -52,7 +52,8 @@ def who(verb: Word, voice: Voice) -> str | None:
     if person := person_let(verb):
         return person.referent if person.form == "me" else voice.group
     if is_imperative(verb):
-        return voice.commanded
+        # "And sit down" may well go on from "I will come back".
+        return None if verb.relation == "root" and verb.dependent("cc") else voice.commanded
     return voice.dropped if _drops_first_person(verb) else None
 
 
@@ -82,4 +83,4 @@ def _drops_first_person(verb: Word) -> bool:
     if auxiliary := verb.dependent(*AUXILIARIES):
         refuses = any(child.form == "not" for child in verb.children)
         return auxiliary.form in ("will", "am") or (auxiliary.form in ("can", "do", "did", "have") and refuses)
-    return verb.tag in ("VBD", "VBP")
+    return verb.tag in ("VBD", "VBP", "IMP")

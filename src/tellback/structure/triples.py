@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator
 
+from tellback.action_graph import QUALIFIERS
 from tellback.conversation import Triple
 from tellback.structure import lexicon
 from tellback.structure.clauses import SUBJECTS, is_predicate, stance
 from tellback.structure.predicates import doing_and_what
-from tellback.structure.subjects import Voice, subject_of, who
+from tellback.structure.subjects import Voice, person_let, subject_of, who
 from tellback.structure.tree import Sentence, Word
 
 _CLAUSES = ("root", "conj", "parataxis", "ccomp", "advcl", "acl:relcl", "acl")
 _THIRD_PERSON = {"am": "is", "are": "is", "were": "was", "have": "has"}
-_NEEDS_AN_OBJECT = lexicon.words("do does did have has had get got is was are were going want")
+_NEEDS_AN_OBJECT = lexicon.OPINION_VERBS | lexicon.words(
+    "do does did have has had get got is was are were going want know say says said wish feel"
+)
 
 
 def extract_triples(sentence: Sentence, voice: Voice, utterance: int) -> Iterator[Triple]:
@@ -33,7 +36,7 @@ def _triple(verb: Word, sentence: Sentence, voice: Voice, utterance: int) -> Tri
     doing, what = doing_and_what(verb)
     if not doing or (not what and doing in _NEEDS_AN_OBJECT):
         return None
-    if _is_one_participant(verb) and meant.modality in (None, "if", "maybe"):
+    if _is_one_participant(verb) and meant.modality in QUALIFIERS:
         first, space, rest = doing.partition(" ")
         doing = _THIRD_PERSON.get(first, first) + space + rest
     return Triple(subject, doing, what, meant.negated, meant.modality, utterance)
@@ -42,8 +45,11 @@ def _triple(verb: Word, sentence: Sentence, voice: Voice, utterance: int) -> Tri
 def _is_formula(verb: Word) -> bool:
     """Set phrases such as "you know" and "thank you"."""
     if subject := verb.dependent(*SUBJECTS):
-        continued = verb.dependent("obj", "obl", "xcomp", "aux") or (verb.dependent("ccomp") and subject.form == "i")
+        complements = verb.dependents("obj", "obl", "xcomp", *(["ccomp"] if subject.form == "i" else []))
+        continued = verb.dependent("aux") or any(complement.index > verb.index for complement in complements)
         return (subject.form, verb.form) in lexicon.FORMULAS and (not continued or verb.form == "mean")
+    if person_let(verb) and any(child.form in ("see", "say") for child in verb.dependents("xcomp")):
+        return True
     if any((verb.form, child.form) in lexicon.FORMULAS for child in verb.children):
         return True
     return (verb.form,) in lexicon.FORMULAS and not verb.dependent("obj", "obl", "xcomp") and verb.relation != "conj"

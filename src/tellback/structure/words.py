@@ -42,7 +42,7 @@ _DOUBTFUL_CLITIC = re.compile(
 )
 _PLAIN = {
     "n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "ve": "have", "'ll": "will", "ll": "will",
-    "'s": "s", "'d": "d", "u": "you", "ya": "you", "ur": "your", "pls": "please", "plz": "please", "gon": "going",
+    "'s": "s", "'d": "d", "u": "you", "r": "are", "ya": "you", "ur": "your", "pls": "please", "plz": "please", "gon": "going",
     "na": "to", "ta": "to", "cuz": "because", "coz": "because", "``": '"', "''": '"', "“": '"', "”": '"',
 }  # fmt: skip
 _PLAIN_BEFORE_CLITIC = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is", "wan": "want"}
@@ -50,6 +50,7 @@ _PLAIN_CLITIC = {"m": "am", "re": "are"}
 _STUTTERED = frozenset(
     {"i", "you", "we", "they", "he", "she", "it", "that", "this", "there", "what", "the", "a", "an", "our", "my"}
     | {"your", "and", "but", "or", "so", "if", "to", "of", "in", "on", "for", "with", "is", "can", "just", "not"}
+    | {"are", "was", "were", "will", "would", "could", "should", "has", "have", "from", "because"}
 )
 _CLAUSE_OPENERS = ({",", ";", ":", "so", "but", "because", "okay"}, {"and", "then"}, {"i", "we", "they", "he", "she"})
 
@@ -69,7 +70,8 @@ def plain_forms(texts: list[str]) -> list[str]:
 def split_sentences(text: str) -> list[Sentence]:
     """The sentences of an utterance, none longer than `MAX_WORDS`."""
     sentences: list[Sentence] = []
-    for words in _runs(text.translate(_APOSTROPHES)):
+    # Some exports hold half an emoji, which is not text that a tokenizer accepts.
+    for words in _runs(text.translate(_APOSTROPHES).encode(errors="ignore").decode()):
         for word, form in zip(words, plain_forms([word.text for word in words]), strict=True):
             word.form = form
         sentences.extend(_cut(_without_stutters(words)))
