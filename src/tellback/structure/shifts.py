@@ -13,18 +13,18 @@ from tellback.structure.vocabulary import Bag, similarity_across, weigh_words
 
 Floats = NDArray[np.float64]
 
-# Log-odds of a change of topic for each sign, fitted to AMI's training meetings.
+# Log-odds of a change of topic for each sign, from a logistic regression on AMI's training meetings.
 WEIGHTS = {
-    "links across": -0.6,
-    "words shared nearby": -2.3,
-    "words shared further off": -1.8,
+    "links across": -0.7,
+    "words shared nearby": -2.4,
+    "words shared further off": -2.2,
     "same speakers": -1.3,
     "silence": 0.5,
     "fresh start": 0.6,
-    "follows on": -0.5,
-    "opening phrase": 0.2,
-    "opening phrase soon": 0.9,
-    "closing phrase before": 1.0,
+    "follows on": -0.3,
+    "opening phrase": 0.8,
+    "opening phrase soon": 0.4,
+    "closing phrase before": 0.7,
 }
 _NEAR_WORDS, _FAR_WORDS = 120, 360
 _PHRASE_LINES = 3

@@ -9,7 +9,7 @@ from tellback.structure.shifts import days, read_signs, shift_scores
 
 MAX_PASSAGES = 4
 _NEW_SUBJECT = -1.0  # in the units of `shift_scores`
-_FEWEST_SHARED = 0.3
+_FEWEST_SHARED = 0.25
 
 
 def group_passages(conversation: Conversation, passages: Sequence[range]) -> list[range]:
