@@ -16,7 +16,8 @@ _EDITED = re.compile(
 )
 _MEDIA = re.compile(
     r"\u200e?(?:"
-    r"<(?=[^<>]{0,40}(?i:m[eéí]d[iy]|omi[ts]|weggela))[^<>\d/=@:]{3,60}>|<(?:[^\0-\u024f] ?){3,30}>|<\w{3,20}: [^<>]{1,200}\.\w{2,5}>"
+    r"<(?=[^<>]{0,40}(?i:m[eéí]d[iy]|omi[ts]|weggela))[^<>\d/=@:]{3,60}>"
+    r"|<(?:[^\0-\u024f] ?){3,30}>|<\w{3,20}: [^<>]{1,200}\.\w{2,5}>"
     r"|[^\n]{1,200}\.[a-z\d]{2,5} \((?:file attached|Datei angehängt|(?:archivo adjunto|fichier joint|file allegato)"
     r"|(?:arquivo|ficheiro) anexado|bestand bijgevoegd|файл добавлен|dosya ekli|file terlampir)\)"
     r"|[A-Z]{3}-\d{8}-WA\d{4}\.\w{2,5} \([^()]{1,40}\)"
