@@ -99,11 +99,11 @@ def test_a_speaker_is_spoken_of_alike_under_any_name(actions, name):
     assert found == [f"{name} | wrote | the tests", f"{name} | likes | the tests"]
 
 
-PIECES = ["I", "you", "he", "it", "they", "Ann", "'s", "n't", "will", "not", "said", "think", "and", "if", "to", "let", "go", "the", "dog", ",", "?", ".", "@", ":)", "\u200b", "你好", "�"]
+WORDS = "I you he it they Ann 's n't will not said think and if to let go the dog , ? . @ :) \u200b 你好 \ud83d"
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=80).map(" ".join))
+@given(st.lists(st.sampled_from(WORDS.split()), max_size=80).map(" ".join))
 def test_no_jumble_of_words_gives_an_unresolved_subject(actions, text):
     subjects = {triple.split(" | ")[0].lower() for triple in actions(f"Ann: {text}", "Bob: ok")}
     assert subjects.isdisjoint({"", "i", "you", "he", "it", "they"})

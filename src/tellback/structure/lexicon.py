@@ -22,14 +22,15 @@ MEN = words(
     grandad grandson king prince gentleman mr mr. sir lord fiance fiancé waiter actor businessman chairman"""
 )
 WOMEN = words(
-    """woman girl lady mother mom mum mommy mummy mama sister sis daughter wife girlfriend gf aunt auntie niece grandma
-    granny grandmother granddaughter queen princess mrs mrs. ms ms. miss fiancee fiancée waitress actress"""
+    """woman girl lady mother mom mum mommy mummy mama sister sis daughter wife girlfriend gf aunt auntie niece
+    grandma granny grandmother granddaughter queen princess mrs mrs. ms ms. miss fiancee fiancée waitress actress"""
 )
 PEOPLE = words(
-    """person people parent children friend boss manager colleague coworker teacher professor prof doctor dr dr. dentist nurse vet neighbour
-    neighbor roommate flatmate landlord cousin baby kid child partner client customer student driver lawyer director
-    president minister author writer artist singer player coach owner assistant secretary officer supervisor designer
-    engineer developer plumber mechanic user ex leader candidate patient ceo agent tutor"""
+    """person people parent children friend boss manager colleague coworker teacher professor prof doctor dr dr.
+    dentist nurse vet neighbour neighbor roommate flatmate landlord cousin baby kid child partner client customer
+    student driver lawyer director president minister author writer artist singer player coach owner assistant
+    secretary officer supervisor designer engineer developer plumber mechanic user ex leader candidate patient ceo
+    agent tutor"""
 )
 PETS = words("dog cat puppy kitten horse hamster")
 TIMES = words(
@@ -60,8 +61,8 @@ OCCASIONS = words("when whenever once until till before after")
 OPINION_VERBS = words("think thinks guess suppose believe believes reckon hope hopes hoping assume suspect bet expect")
 # What follows these verbs is not claimed to be so.
 UNCOMMITTED_VERBS = words(
-    """doubt doubts doubted wonder wonders wondering wondered wish wishes wished imagine pretend pretends pretended ask
-    asks asked deny denies denied dreamt dreamed thought"""
+    """doubt doubts doubted wonder wonders wondering wondered wish wishes wished imagine pretend pretends pretended
+    ask asks asked deny denies denied dreamt dreamed thought"""
 )
 NEVER_ORDERED = words("like need want hope suppose reckon bet")
 # Verbs whose dropped subject is "it", not "I": "sounded good".
@@ -73,17 +74,17 @@ IMPERSONAL_VERBS = words(
 FORMULAS = frozenset(
     tuple(phrase.split())
     for phrase in (
-        "you know", "you welcome", "you see", "i mean", "i see", "i know", "i think", "i guess", "i suppose", "i say", "we see",
-        "see you", "thank you", "thank god", "bless you", "excuse me", "come on", "hang on", "hold on", "take care",
-        "guess what", "mind you", "believe me", "trust me", "go on", "go ahead", "look", "see", "wait", "listen",
-        "say", "guess", "imagine", "sorry", "please", "thank", "damn", "fuck", "got it", "enjoy",
+        "you know", "you welcome", "you see", "i mean", "i see", "i know", "i think", "i guess", "i suppose", "i say",
+        "we see", "see you", "thank you", "thank god", "bless you", "excuse me", "come on", "hang on", "hold on",
+        "take care", "guess what", "mind you", "believe me", "trust me", "go on", "go ahead", "look", "see", "wait",
+        "listen", "say", "guess", "imagine", "sorry", "please", "thank", "damn", "fuck", "got it", "enjoy",
     )
 )  # fmt: skip
 # A sentence made only of these words holds neither a triple nor anything a pronoun could refer to.
 EMPTY_WORDS = words(
-    """yeah yes yep yup no nope ok okay kay alright right so well oh ah and but or then sure great good fine cool nice true
-    thanks thank hi hello hey bye haha lol wow exactly really very too just like now it that this s is not the a of
-    course mean know see think i you"""
+    """yeah yes yep yup no nope ok okay kay alright right so well oh ah and but or then sure great good fine cool nice
+    true thanks thank hi hello hey bye haha lol wow exactly really very too just like now it that this s is not the a
+    of course mean know see think i you"""
 )
 # Capitalised at the start of a sentence, these are verbs even where a speaker bears the name.
 VERBS_AND_NAMES = words("will may can mark bill pat rob sue chase grant drew hope don skip chuck wade")

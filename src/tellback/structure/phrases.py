@@ -33,7 +33,7 @@ def noun_phrase(noun: Word) -> str:
     """A noun with its modifiers and any nouns joined to it, less relative clauses and asides."""
     words = noun.subtree(without=(*ASIDES, "acl:relcl", "advcl", "cop", "nsubj", "mark"))
     close = [name for name in noun.dependents("appos") if name.index == noun.index + 1]  # "my friend Tom"
-    opening = noun.dependents("cc", "advmod") if noun.upos != "PRON" else []
+    opening = noun.dependents("cc", "case") + (noun.dependents("advmod") if noun.upos != "PRON" else [])
     return render(word for word in (*words, *close) if word not in opening or word.form in ("not", "no"))
 
 

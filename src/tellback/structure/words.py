@@ -42,8 +42,9 @@ _DOUBTFUL_CLITIC = re.compile(
 )
 _PLAIN = {
     "n't": "not", "nt": "not", "'m": "am", "'re": "are", "'ve": "have", "ve": "have", "'ll": "will", "ll": "will",
-    "'s": "s", "'d": "d", "u": "you", "r": "are", "ya": "you", "ur": "your", "pls": "please", "plz": "please", "gon": "going",
-    "na": "to", "ta": "to", "cuz": "because", "coz": "because", "``": '"', "''": '"', "“": '"', "”": '"',
+    "'s": "s", "'d": "d", "u": "you", "r": "are", "ya": "you", "ur": "your", "pls": "please", "plz": "please",
+    "gon": "going", "na": "to", "ta": "to", "cuz": "because", "coz": "because",
+    "``": '"', "''": '"', "“": '"', "”": '"',
 }  # fmt: skip
 _PLAIN_BEFORE_CLITIC = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is", "wan": "want"}
 _PLAIN_CLITIC = {"m": "am", "re": "are"}
