@@ -116,7 +116,7 @@ def test_training_scores_the_tree_that_decoding_builds(untrained):
         [],
         [Utterance("Ann", "hi")],
         [Utterance(None, "")] * 100,
-        [Utterance("", "?"), Utterance(None, "word " * 200_000), Utterance("Ann", "x" * 100_000)],
+        [Utterance("", "\ud83d?"), Utterance(None, "word " * 200_000), Utterance("Ann", "x" * 100_000)],
         chatter(90, [f"user{n}" for n in range(60)]),
     ],
     ids=["none", "one", "empty", "huge", "crowd"],

@@ -18,6 +18,7 @@ _SPELLINGS = (
     (re.compile(r"\b(?:https?://|www\.)\S+"), "url"),
     (re.compile(r"FILEPATH|(?<!\w)(?:/[\w.-]+){2,}"), "path"),
     (re.compile(r"(?:EMOJI|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?)+"), " :) "),
+    (re.compile(r"[\ud800-\udfff]"), ""),  # half an emoji, which JSON allows and the tokenizer refuses
     (re.compile(r"``|''|[“”]"), '"'),
     (re.compile(r"[‘’]"), "'"),
     (re.compile(r" (?=n't\b)|(?<=\b[A-Z])_|(?<=_[A-Z])_"), ""),
