@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from tokenizers import Tokenizer
 
+from tellback.errors import ModelError
 from tellback.runtime.store import Model
 from tellback.structure.tree import Sentence, annotate
 
@@ -83,6 +84,8 @@ class SyntaxParser:
 
     def __init__(self, model: str | os.PathLike[str] = "syntax") -> None:
         store = Model(model)
+        if store.task != "syntax":
+            raise ModelError(f"{model} is not a dependency parser. Use a folder trained from recipes/syntax.toml.")
         self._labels = Labels(**store.settings)
         self._tokenizer, self._session = store.tokenizer(), store.session("parser")
 
