@@ -32,7 +32,8 @@ def speaker_tints(speakers: Iterable[str]) -> dict[str | None, str]:
 def wrap(text: str, width: int) -> list[str]:
     """The lines of a box `width` pixels wide."""
     spread = sum(2 if east_asian_width(c) in "WF" else 1.35 if c.isupper() else 1 for c in text) / max(len(text), 1)
-    return textwrap.wrap(text, max(1, int((width - 2 * PADDING) / _LETTER / max(spread, 1)))) or [""]
+    letters = max(1, int((width - 2 * PADDING) / _LETTER / max(spread, 1)))
+    return [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, letters)] or [""]
 
 
 def box_height(lines: Sequence[str]) -> int:
