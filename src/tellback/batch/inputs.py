@@ -48,7 +48,8 @@ def find_inputs(paths: Iterable[str], tally: Tally) -> list[Input]:
     found = []
     for path in paths:
         if not is_batch_folder(path):
-            found.append(Input(path, PurePosixPath("stdin" if path == STANDARD_INPUT else _stem(Path(path).resolve()))))
+            named = Path(path).resolve() if Path(path).is_dir() else Path("stdin" if path == STANDARD_INPUT else path)
+            found.append(Input(path, PurePosixPath(_stem(named))))
         elif inside := list(_walk(Path(path), PurePosixPath(), tally)):
             found += inside
         else:
