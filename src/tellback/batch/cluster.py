@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 from unittest.mock import patch
 
 from tellback.batch.choice import ModelChoice
@@ -112,7 +112,7 @@ def _run_round(parcels: list[bytes], choice: ModelChoice, weights: str, workers:
         num_cpus=threads,
     )
     for batch in dataset.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-        for parcel in batch["parcel"].to_pylist():
+        for parcel in cast(Any, batch["parcel"]).to_pylist():
             if isinstance(outcomes := pickle.loads(parcel), ModelError):
                 raise outcomes
             yield from outcomes

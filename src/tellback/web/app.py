@@ -143,8 +143,9 @@ def export(
 @_plain_routes.post("/summary", response_model=schemas.Summary, openapi_extra=MINUTES_BODY)
 def summary(minutes: UploadedMinutes) -> Response:
     """The summary put together again from edited minutes, so that it says nothing that their items don't."""
-    for items in (minutes.decisions, minutes.actions, minutes.questions, *(topic.notes for topic in minutes.topics)):
-        items[:] = [item for item in items if item.evidence and item.text.strip(" .")]  # type: ignore[assignment]
+    lists: list[list[Any]] = [minutes.decisions, minutes.actions, minutes.questions]
+    for items in lists + [topic.notes for topic in minutes.topics]:
+        items[:] = [item for item in items if item.evidence and item.text.strip(" .")]
     return _json({"summary": lead(minutes)})
 
 

@@ -63,6 +63,6 @@ PROBLEMS: dict[int | str, dict[str, Any]] = {
         413: "The body is over the upload limit.",
         415: "The body is a multipart form, not the file itself.",
         429: "The queue is full. See Retry-After.",
-        "default": "A fault in the server or its model.",
     }.items()
 }
+PROBLEMS["default"] = {"model": Problem, "description": "A fault in the server or its model."}

@@ -21,19 +21,32 @@ export function drawActions(meeting, { triples, predicates }) {
     const evidence = [...new Set(some.map((triple) => triple.utterance))];
     let clicks = 0;
     const onclick = () => showEvidence(evidence, evidence[clicks++ % evidence.length]);
-    const title = evidence.length > 1 ? `${count(evidence.length, "line")}: click for each` : when(meeting.lines, evidence[0]);
+    const title =
+      evidence.length > 1 ? `${count(evidence.length, "line")}: click for each` : when(meeting.lines, evidence[0]);
     return h(`button.node.${kind}`, { ...colour, onclick, title }, text);
   };
   const branch = (head, children) => h("li", {}, head, children.length && h("ul", {}, children));
-  const objects = (some) => by("what", some).filter(([what]) => what).map(([what, alike]) => branch(node("what", what, alike), []));
+  const objects = (some) =>
+    by("what", some)
+      .filter(([what]) => what)
+      .map(([what, alike]) => branch(node("what", what, alike), []));
   const verbs = (some) =>
-    by("doing", some).map(([doing, alike]) => branch(node(alike[0].negated ? "doing.negated" : "doing", doing, alike), objects(alike)));
+    by("doing", some).map(([doing, alike]) =>
+      branch(node(alike[0].negated ? "doing.negated" : "doing", doing, alike), objects(alike)),
+    );
 
   const speaks = ([who]) => meeting.names.includes(who);
-  const subjects = by("who", named).sort((one, other) => speaks(other) - speaks(one) || other[1].length - one[1].length);
+  const subjects = by("who", named).sort(
+    (one, other) => speaks(other) - speaks(one) || other[1].length - one[1].length,
+  );
   const fans = subjects.map(([who, some]) => branch(node("person", who, some, meeting.colour(who)), verbs(some)));
-  const hint = fans.length ? "As parsed from each sentence. Choose a node to see where it was said." : "No actions were found.";
-  fill($("#actions"), h("div.sheet", {}, h("h1", {}, "Who does what"), h("p.details", {}, hint), h("ul.fans", {}, fans)));
+  const hint = fans.length
+    ? "As parsed from each sentence. Choose a node to see where it was said."
+    : "No actions were found.";
+  fill(
+    $("#actions"),
+    h("div.sheet", {}, h("h1", {}, "Who does what"), h("p.details", {}, hint), h("ul.fans", {}, fans)),
+  );
 }
 
 export function drawSpeakers(meeting) {
@@ -54,7 +67,14 @@ export function drawSpeakers(meeting) {
     const facts = [count(words(own), "word"), count(turns, "turn"), seconds && `${clock(seconds)} speaking`];
     const bySlice = Map.groupBy(own, (line) => Math.floor((line.index * slices) / lines.length));
     const marks = [...bySlice].map(([slice, some]) =>
-      h("i", { "--slice": slice + 1, onclick: () => showEvidence(some.map((line) => line.index), some[0].index) }),
+      h("i", {
+        "--slice": slice + 1,
+        onclick: () =>
+          showEvidence(
+            some.map((line) => line.index),
+            some[0].index,
+          ),
+      }),
     );
     return h(
       "li.speaker",
@@ -65,14 +85,23 @@ export function drawSpeakers(meeting) {
       h("p.hint", {}, facts.filter(Boolean).join(" · ")),
     );
   });
-  const hint = h("p.details", {}, "By words. Type over a name to change it everywhere; the same name twice joins two speakers.");
+  const hint = h(
+    "p.details",
+    {},
+    "By words. Type over a name to change it everywhere; the same name twice joins two speakers.",
+  );
   const place = [...document.querySelectorAll("#speakers input")].indexOf(document.activeElement);
   fill($("#speakers"), h("div.sheet", {}, h("h1", {}, "Who spoke how much"), hint, h("ul", {}, cards)));
   document.querySelectorAll("#speakers input")[place]?.focus();
 }
 
 function nameField(meeting, name) {
-  const field = h("input", { value: name, ariaLabel: `Name of ${name}`, disabled: meeting.isRunning, spellcheck: false });
+  const field = h("input", {
+    value: name,
+    ariaLabel: `Name of ${name}`,
+    disabled: meeting.isRunning,
+    spellcheck: false,
+  });
   const rename = () => {
     const wanted = field.value.trim().replace(/\s+/g, " ");
     if (!wanted || wanted === name || !meeting.names.includes(name)) return (field.value = name);

@@ -8,7 +8,7 @@ const KINDS = { notes: "Note", decisions: "Decision", actions: "Task", questions
 function editor(meeting, shown, fields, { apply, finish = () => {} }) {
   let isOpen = true;
   const close = (end) => () => {
-    if (isOpen) (isOpen = false), end();
+    if (isOpen) ((isOpen = false), end());
   };
   const done = close(() => (finish(), meeting.changed()));
   const cancel = close(() => meeting.undo());
@@ -19,7 +19,7 @@ function editor(meeting, shown, fields, { apply, finish = () => {} }) {
   form.onkeydown = (event) => {
     if (event.isComposing) return;
     if (event.key === "Escape") cancel();
-    if (event.key === "Enter" && event.target === fields[0]) event.preventDefault(), done();
+    if (event.key === "Enter" && event.target === fields[0]) (event.preventDefault(), done());
   };
   meeting.remember();
   shown.replaceChildren(form);
@@ -39,7 +39,11 @@ export function editItem(meeting, shown, item, kind) {
   const kinds = h("select", { ariaLabel: "Kind" }, options);
   const owner = h("input", { value: item.owner ?? "", ariaLabel: "Owner", placeholder: "Owner", list: "names" });
   const due = h("input", { value: item.due ?? "", ariaLabel: "Due", placeholder: "Due" });
-  const names = h("datalist", { id: "names" }, meeting.names.map((value) => h("option", { value })));
+  const names = h(
+    "datalist",
+    { id: "names" },
+    meeting.names.map((value) => h("option", { value })),
+  );
   const showTaskFields = () => (owner.hidden = due.hidden = kind !== "actions");
 
   function apply() {
@@ -56,5 +60,8 @@ export function editItem(meeting, shown, item, kind) {
   }
 
   showTaskFields();
-  editor(meeting, shown, [text, kinds, owner, due, names], { apply, finish: () => item.text || takeOut(meeting, item) });
+  editor(meeting, shown, [text, kinds, owner, due, names], {
+    apply,
+    finish: () => item.text || takeOut(meeting, item),
+  });
 }

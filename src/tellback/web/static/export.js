@@ -19,7 +19,8 @@ async function render(meeting, format) {
   return call("export", { body: minutes, query: { format } });
 }
 
-export const howFar = ({ done, total }) => (total ? `stopped after ${done} of ${total} passages` : "stopped at the start");
+export const howFar = ({ done, total }) =>
+  total ? `stopped after ${done} of ${total} passages` : "stopped at the start";
 
 async function download(meeting, format) {
   const response = await render(meeting, format);
@@ -30,7 +31,8 @@ async function download(meeting, format) {
 }
 
 async function copy(meeting, format) {
-  if (!navigator.clipboard) throw new Error("Browsers allow copying only on localhost or over HTTPS. Download instead.");
+  if (!navigator.clipboard)
+    throw new Error("Browsers allow copying only on localhost or over HTTPS. Download instead.");
   const part = async (type, source) => new Blob([await (await render(meeting, source)).text()], { type });
   // Promises, because Safari allows the write only if it starts during the click.
   const parts = { "text/plain": part("text/plain", format === "html" ? "text" : format) };

@@ -26,7 +26,11 @@ export function drawMinutes(meeting) {
   const topics = state.topics.filter((topic) => topic.notes.length);
   const isBlank = !state.summary && !outcomes.length && !topics.length;
   const details = [...period(meeting.conversation), meeting.names.length && count(meeting.names.length, "speaker")];
-  const title = { label: "Title", value: state.title, write: (text) => (state.title = text || meeting.conversation.id) };
+  const title = {
+    label: "Title",
+    value: state.title,
+    write: (text) => (state.title = text || meeting.conversation.id),
+  };
   const sheet = h(
     "article.sheet",
     {},
@@ -34,15 +38,24 @@ export function drawMinutes(meeting) {
     h("p.details", {}, details.filter(Boolean).join(" · ")),
     state.notices.map((notice) => h("p.notice", {}, notice)),
     !isBlank && summary(meeting),
-    outcomes.map(([kind, name]) => h(`section.${kind}`, {}, heading(name, state[kind]), list(meeting, state[kind], kind))),
-    topics.length && h("section.notes", {}, heading("Topics", topics), topics.map((each) => topic(meeting, each))),
+    outcomes.map(([kind, name]) =>
+      h(`section.${kind}`, {}, heading(name, state[kind]), list(meeting, state[kind], kind)),
+    ),
+    topics.length &&
+      h(
+        "section.notes",
+        {},
+        heading("Topics", topics),
+        topics.map((each) => topic(meeting, each)),
+      ),
     meeting.isRunning && h("div.coming", { ariaHidden: true }, h("i"), h("i"), h("i")),
     isBlank && !state.unfinished && h("p.hint", {}, "Nothing to report: no notes, decisions, tasks or questions."),
     !isBlank && !meeting.isRunning && keys(),
   );
   fill(panel, sheet);
   const all = stops();
-  const stop = all.find((each) => each.item && each.item === chosen.item) ?? all[Math.min(chosen.place, all.length - 1)];
+  const stop =
+    all.find((each) => each.item && each.item === chosen.item) ?? all[Math.min(chosen.place, all.length - 1)];
   if (hadFocus && !meeting.isRunning) stop?.focus({ preventScroll: true });
   if (stop?.item && stop.item === chosen.item) stop.parentElement.classList.add("chosen");
   else showEvidence([]);
@@ -55,8 +68,17 @@ export function drawSummary(meeting) {
 const heading = (name, items) => h("h2", {}, name, h("span.total", {}, String(items.length)));
 
 function keys() {
-  const meanings = [["↑ ↓", "move"], ["E", "edit"], ["Delete", "remove"], ["Ctrl Z", "undo"]];
-  return h("p.keys", {}, meanings.map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)));
+  const meanings = [
+    ["↑ ↓", "move"],
+    ["E", "edit"],
+    ["Delete", "remove"],
+    ["Ctrl Z", "undo"],
+  ];
+  return h(
+    "p.keys",
+    {},
+    meanings.map(([key, meaning]) => h("span", {}, h("kbd", {}, key), meaning)),
+  );
 }
 
 function choose(stop) {
@@ -68,7 +90,7 @@ function choose(stop) {
 /** Runs `open` on a block of the page. An editor that is already open is closed first, which redraws every block. */
 function startEditing(stop, open) {
   const [other, place] = [panel.querySelector(".editor"), stops().indexOf(stop)];
-  if (!other) return choose(stop), open();
+  if (!other) return (choose(stop), open());
   const isBelow = other.compareDocumentPosition(stop) & Node.DOCUMENT_POSITION_FOLLOWING;
   other.requestSubmit();
   const again = stop.item ? stops().find((each) => each.item === stop.item) : stops()[place + (isBelow ? 1 : 0)];
@@ -98,10 +120,20 @@ function topic(meeting, each) {
   const field = { label: "Topic title", value: each.title, write: (text) => (each.title = text) };
   const span = `${when(meeting.lines, each.first)} – ${when(meeting.lines, each.last)}`;
   const jump = h("button.when", { onclick: () => showEvidence([], each.first), title: "Go to this topic" }, span);
-  return h("div.topic", {}, editable(meeting, h("h3", {}, each.title, jump), field), list(meeting, each.notes, "notes"));
+  return h(
+    "div.topic",
+    {},
+    editable(meeting, h("h3", {}, each.title, jump), field),
+    list(meeting, each.notes, "notes"),
+  );
 }
 
-const list = (meeting, items, kind) => h("ul", {}, items.map((item) => entry(meeting, item, kind)));
+const list = (meeting, items, kind) =>
+  h(
+    "ul",
+    {},
+    items.map((item) => entry(meeting, item, kind)),
+  );
 
 function entry(meeting, item, kind) {
   const names = item.evidence.map((index) => meeting.nameOf(meeting.lines[index].speaker)).filter(Boolean);
@@ -132,9 +164,14 @@ function entry(meeting, item, kind) {
     kind === "actions" && h("button.person", owner, item.owner ?? "No owner"),
     due && h("span.due", {}, `due ${due}`),
     speaker && speaker !== item.owner && h("cite", {}, speaker),
-    item.evidence.map((index) => h("button.when", { onclick: () => show(index), title: "Show this line" }, when(meeting.lines, index))),
+    item.evidence.map((index) =>
+      h("button.when", { onclick: () => show(index), title: "Show this line" }, when(meeting.lines, index)),
+    ),
   ];
-  const tools = [h("button.tool.edit", { onclick: edit() }, "Edit"), h("button.tool.remove", { onclick: remove }, "Remove")];
+  const tools = [
+    h("button.tool.edit", { onclick: edit() }, "Edit"),
+    h("button.tool.remove", { onclick: remove }, "Remove"),
+  ];
   row.append(h("span.facts", {}, facts));
   if (!disabled) row.append(h("span.tools", {}, tools));
   return row;

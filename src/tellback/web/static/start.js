@@ -33,7 +33,9 @@ export function setUpStart(begin) {
   async function take(file) {
     const limit = (await serverStatus()).max_upload_bytes;
     if (file.size > limit) {
-      throw new Error(`${file.name} is over the limit of ${limit / 2 ** 20} MB. Use “tellback summarize”, or --max-upload.`);
+      throw new Error(
+        `${file.name} is over the limit of ${limit / 2 ** 20} MB. Use “tellback summarize”, or --max-upload.`,
+      );
     }
     if (/^\s*\{\s*"version":\s*\d+,\s*"id"/.test(await file.slice(0, 100).text())) {
       const minutes = await callJson("export", { body: file, query: { format: "json" } });
@@ -55,8 +57,10 @@ export function setUpStart(begin) {
 
   $("#choose").onclick = () => $("#file").click();
   $("#file").onchange = ({ target }) => attempt(() => target.files[0]).then(() => (target.value = ""));
-  $("#example").onclick = () => attempt(async () => new File([await (await call("example")).blob()], "Planning meeting.vtt"));
-  $("#text").onkeydown = (event) => (event.ctrlKey || event.metaKey) && event.key === "Enter" && $("#paste").requestSubmit();
+  $("#example").onclick = () =>
+    attempt(async () => new File([await (await call("example")).blob()], "Planning meeting.vtt"));
+  $("#text").onkeydown = (event) =>
+    (event.ctrlKey || event.metaKey) && event.key === "Enter" && $("#paste").requestSubmit();
   $("#options").onsubmit = (event) => event.preventDefault();
   $("#paste").onsubmit = (event) => {
     event.preventDefault();
@@ -85,7 +89,10 @@ function showChoices(conversations, pick) {
 
 function takeDrops(attempt) {
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
-  addEventListener("dragover", (event) => hasFiles(event) && (event.preventDefault(), $("#paste").classList.add("over")));
+  addEventListener(
+    "dragover",
+    (event) => hasFiles(event) && (event.preventDefault(), $("#paste").classList.add("over")),
+  );
   addEventListener("dragleave", () => $("#paste").classList.remove("over"));
   addEventListener("drop", (event) => {
     if (!hasFiles(event)) return;
@@ -93,6 +100,7 @@ function takeDrops(attempt) {
     $("#paste").classList.remove("over");
     const { files, items } = event.dataTransfer;
     if (files.length === 1 && !items[0].webkitGetAsEntry()?.isDirectory) attempt(() => files[0]);
-    else showProblem(new Error("Drop one file at a time. For a whole folder, use “tellback summarize FOLDER -o OUT/”."));
+    else
+      showProblem(new Error("Drop one file at a time. For a whole folder, use “tellback summarize FOLDER -o OUT/”."));
   });
 }

@@ -20,7 +20,8 @@ async function transcripts(mode) {
   return (await database).transaction("transcripts", mode).objectStore("transcripts");
 }
 
-export const saveTranscript = async (key, conversation) => settled((await transcripts("readwrite")).put(conversation, key));
+export const saveTranscript = async (key, conversation) =>
+  settled((await transcripts("readwrite")).put(conversation, key));
 export const loadTranscript = async (key) => settled((await transcripts("readonly")).get(key));
 export const saveState = (key, state) => localStorage.setItem(PREFIX + key, JSON.stringify(state));
 export const loadState = (key) => JSON.parse(localStorage.getItem(PREFIX + key));

@@ -20,7 +20,8 @@ export function drawTranscript(meeting) {
     return h(opens ? "div.line.opens" : "div.line", meeting.colour(name), h("time", {}, when(lines, index)), said);
   });
   const blocks = [];
-  for (let first = 0; first < rows.length; first += BLOCK) blocks.push(h("div.lines", {}, rows.slice(first, first + BLOCK)));
+  for (let first = 0; first < rows.length; first += BLOCK)
+    blocks.push(h("div.lines", {}, rows.slice(first, first + BLOCK)));
   fill(panel, blocks);
 }
 
