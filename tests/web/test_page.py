@@ -188,6 +188,11 @@ def test_evidence_is_found_in_a_three_hour_meeting_without_laying_it_all_out(pag
         page.locator(".notes q").nth(place).click()
         expect(page.locator(".line.best")).to_contain_text(f"Line {8 * place + 7}.")
         expect(page.locator(".line.best")).to_be_in_viewport(ratio=1)
+    neighbour = page.locator(".notes q").nth(249)
+    before = neighbour.bounding_box()
+    page.keyboard.press("Delete")
+    expect(page.locator(".notes q")).to_have_count(374)
+    assert neighbour.bounding_box()["y"] == pytest.approx(before["y"], abs=40)
     drawn = "all => all.filter(line => line.checkVisibility({contentVisibilityAuto: true})).length"
     assert page.eval_on_selector_all(".line", drawn) < 400
 

@@ -20,6 +20,17 @@ export function fill(element, ...children) {
   return element;
 }
 
+/** As `fill`, but children that are there already stay put, and so need no new layout. */
+export function patch(element, children) {
+  const wanted = new Set(children.filter(Boolean));
+  for (const child of [...element.children]) if (!wanted.has(child)) child.remove();
+  let next = element.firstChild;
+  for (const child of wanted) {
+    if (child === next) next = next.nextSibling;
+    else element.insertBefore(child, next);
+  }
+}
+
 export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const isTyping = (event) => event.target.matches("input:not([type=checkbox]), textarea, select");

@@ -1,6 +1,6 @@
 // The minutes, where choosing an item shows its evidence.
 
-import { $, count, fill, h, isTyping, toast } from "./dom.js";
+import { $, count, h, isTyping, patch, toast } from "./dom.js";
 import { editItem, editText } from "./editors.js";
 import { takeOut } from "./edits.js";
 import { period, when } from "./times.js";
@@ -9,6 +9,8 @@ import { showEvidence } from "./transcript.js";
 const OUTCOMES = { decisions: "Decisions", actions: "Tasks", questions: "Open questions" };
 const STEPS = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 };
 const panel = $("#minutes");
+const sheet = panel.appendChild(h("article.sheet"));
+const drawn = new WeakMap();
 const stops = () => [...panel.querySelectorAll(".stop")];
 
 // Stops are the items, and the Edit buttons of titles and the summary. A place among them outlasts a redrawing.
@@ -31,34 +33,36 @@ export function drawMinutes(meeting) {
     value: state.title,
     write: (text) => (state.title = text || meeting.conversation.id),
   };
-  const sheet = h(
-    "article.sheet",
-    {},
+  const section = (kind, name) =>
+    h(`section.${kind}`, {}, heading(name, state[kind]), list(meeting, state[kind], kind));
+  patch(sheet, [
     editable(meeting, h("h1", {}, state.title), title),
     h("p.details", {}, details.filter(Boolean).join(" · ")),
-    state.notices.map((notice) => h("p.notice", {}, notice)),
+    ...state.notices.map((notice) => h("p.notice", {}, notice)),
     !isBlank && summary(meeting),
-    outcomes.map(([kind, name]) =>
-      h(`section.${kind}`, {}, heading(name, state[kind]), list(meeting, state[kind], kind)),
-    ),
-    topics.length &&
-      h(
-        "section.notes",
-        {},
-        heading("Topics", topics),
-        topics.map((each) => topic(meeting, each)),
-      ),
+    ...outcomes.map(([kind, name]) => reuse(meeting, state[kind], () => section(kind, name))),
+    topics.length && heading("Topics", topics),
+    ...topics.map((each) => reuse(meeting, each, () => topic(meeting, each))),
     meeting.isRunning && h("div.coming", { ariaHidden: true }, h("i"), h("i"), h("i")),
     isBlank && !state.unfinished && h("p.hint", {}, "Nothing to report: no notes, decisions, tasks or questions."),
     !isBlank && !meeting.isRunning && keys(),
-  );
-  fill(panel, sheet);
+  ]);
+  panel.querySelector(".chosen")?.classList.remove("chosen");
   const all = stops();
   const stop =
     all.find((each) => each.item && each.item === chosen.item) ?? all[Math.min(chosen.place, all.length - 1)];
   if (hadFocus && !meeting.isRunning) stop?.focus({ preventScroll: true });
   if (stop?.item && stop.item === chosen.item) stop.parentElement.classList.add("chosen");
   else showEvidence([]);
+}
+
+/** The element that was drawn for `part` before, unless it has changed. This keeps an edit quick in long minutes. */
+function reuse(meeting, part, draw) {
+  const content = JSON.stringify([part, meeting.state.names, meeting.isRunning]);
+  const before = drawn.get(part);
+  if (before?.content !== content || before.element.querySelector(".editor"))
+    drawn.set(part, { content, element: draw() });
+  return drawn.get(part).element;
 }
 
 export function drawSummary(meeting) {
@@ -121,7 +125,7 @@ function topic(meeting, each) {
   const span = `${when(meeting.lines, each.first)} – ${when(meeting.lines, each.last)}`;
   const jump = h("button.when", { onclick: () => showEvidence([], each.first), title: "Go to this topic" }, span);
   return h(
-    "div.topic",
+    "section.topic.notes",
     {},
     editable(meeting, h("h3", {}, each.title, jump), field),
     list(meeting, each.notes, "notes"),
