@@ -35,3 +35,11 @@ def load_split(corpora: Path, split: str) -> list[Record]:
     raise InputError(
         f"{split} is neither a file nor a split in {corpora}. Fetch it with `tellback data`, or set --corpora."
     )
+
+
+def require_fields(records: Iterable[Record], *fields: str) -> None:
+    for number, record in enumerate(records, 1):
+        if missing := [field for field in fields if not isinstance(record, dict) or field not in record]:
+            raise InputError(
+                f"Conversation {number} of the data has no {missing[0]!r}. See docs/training.md for its form."
+            )

@@ -49,3 +49,10 @@ def interval(values: np.ndarray) -> dict[str, float]:
 
 def rouge_intervals(scores: np.ndarray, kinds: Sequence[str] = ROUGES) -> dict[str, dict[str, float]]:
     return {kind: interval(scores[:, column]) for column, kind in enumerate(kinds)}
+
+
+def roc_auc(scores: np.ndarray, positive: np.ndarray) -> float:
+    """The chance that a positive scores above a negative; a tie counts half."""
+    negatives, positives = np.sort(scores[~positive]), scores[positive]
+    below = negatives.searchsorted(positives, "left") + negatives.searchsorted(positives, "right")
+    return round(float(below.sum() / (2 * len(negatives) * len(positives) or 1)), 4)

@@ -66,6 +66,9 @@ class Model:
         onnxruntime.disable_telemetry_events()
         return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])
 
+    def sessions(self, *graphs: str) -> list[onnxruntime.InferenceSession]:
+        return [self.session(graph) for graph in graphs]
+
     @functools.cached_property
     def _built(self) -> Path:
         """The cache folder. It appears whole or not at all, whoever else is building it."""

@@ -1,0 +1,189 @@
+"""What training S-BART comes to, whether it writes summaries or minutes."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn import functional
+
+from tellback.conversation import Conversation, Link, Structure, Triple
+from tellback.errors import InputError
+from tellback.minutes import Minutes
+from tellback.research.analyses import Analyses, random_links
+from tellback.research.corpora import Record, load_split, write_records
+from tellback.research.networks.sbart import SBart, Shape
+from tellback.research.recipe import Recipe
+from tellback.research.sbart_decoding import TorchGenerator, collate
+from tellback.research.sbart_export import export_sbart
+from tellback.research.task import Task, batches_by_size
+from tellback.research.weights import load_weights
+from tellback.runtime.bases import base_file
+from tellback.runtime.generator import MAX_SOURCE_TOKENS, Source
+from tellback.summarize.cast import ALIASES
+from tellback.summarize.jobs import Job, run_jobs
+from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, search_of
+
+Analyse = Callable[[Conversation], Structure]
+_NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    source: Source
+    target: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return len(self.source["tokens"]) + len(self.target)
+
+
+class SBartTask(Task):
+    network: SBart
+
+    def __init__(self, recipe: Recipe, corpora: Path) -> None:
+        super().__init__(recipe, corpora)
+        tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
+        self.builder = SourceBuilder(tokenizer, recipe.data.get("marked_lines", False))
+        self.analyses = Analyses()
+        self.training_examples = list(self.examples(self.records("train"), augment=True))
+        self.validation_examples = list(self.examples(self.records("validation"), augment=False))
+        if not self.validation_examples:
+            raise InputError(f"The recipe {recipe.name} has no validation examples. Name some in data.validation.")
+        self._aliases = [ids[0] for ids in encode_text(tokenizer, [f" {alias}" for alias in ALIASES]) if len(ids) == 1]
+        self.network = SBart(recipe.base, Shape(**recipe.network))
+        self.teacher: SBart | None = None
+        if teacher := recipe.data.get("teacher"):
+            self.teacher = SBart(recipe.base, replace(self.network.shape, decoder_layers=None)).requires_grad_(False)
+            load_weights(self.teacher, Path(teacher))
+
+    @abstractmethod
+    def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]: ...
+
+    @abstractmethod
+    def lines(self, conversation: Conversation) -> Conversation:
+        """What is analysed of a conversation."""
+
+    @abstractmethod
+    def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]: ...
+
+    @abstractmethod
+    def figures(self, records: Sequence[Record], results: Sequence[Minutes]) -> dict[str, Any]: ...
+
+    def records(self, role: str) -> list[Record]:
+        """The records of `data.train` or `data.validation`, each split up to its `data.limits`."""
+        return [record for split in self.recipe.data[role] for record in self._split(split)]
+
+    def _split(self, split: str) -> list[Record]:
+        return load_split(self.corpora, split)[: self.recipe.data.get("limits", {}).get(split)]
+
+    def analyse(self, conversation: Conversation) -> Structure:
+        found = self.analyses.analyse(conversation)
+        if self.recipe.data.get("random_graph"):
+            found.links = random_links(conversation, found.links)
+        return found
+
+    def example(self, source: Source | None, target: str) -> Iterator[Example]:
+        """Nothing, where the source or the target is too long to learn from whole."""
+        tokens = [*encode_text(self.builder.tokenizer, [f" {target}"])[0], END]
+        if source is not None and len(tokens) < MAX_SOURCE_TOKENS:
+            yield Example(source, np.array(tokens))
+
+    def batches(self, shuffler: random.Random) -> list[list[Example]]:
+        examples = [self._swap_names(e, shuffler) if shuffler.random() < 0.5 else e for e in self.training_examples]
+        return batches_by_size(examples, lambda example: example.size, self.recipe.data["batch_tokens"], shuffler)
+
+    def _swap_names(self, example: Example, shuffler: random.Random) -> Example:
+        swap = dict(zip(self._aliases, shuffler.sample(self._aliases, len(self._aliases)), strict=True))
+
+        def swapped(tokens: np.ndarray) -> np.ndarray:
+            return np.array([swap.get(token, token) for token in tokens.tolist()])
+
+        changed = {name: swapped(example.source[name]) for name in ("tokens", "node_tokens")}
+        return Example(example.source | changed, swapped(example.target))
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        groups: list[dict[str, Any]] = [{"params": []}, {"params": []}]
+        groups[1]["lr"] = self.recipe.data.get("graph_rate", self.recipe.training.rate)
+        for name, parameter in self.network.named_parameters():
+            if parameter.requires_grad:
+                groups[any(part in name for part in _NEW_MODULES)]["params"].append(parameter)
+        return [group for group in groups if group["params"]]
+
+    def _logits(self, network: SBart, batch: Sequence[Example]) -> Tensor:
+        """For every real target token of the batch, in order."""
+        source, targets = collate([e.source for e in batch], self.device), self.padded([e.target for e in batch], PAD)  # type: ignore[misc]
+        real = np.concatenate([row * targets.shape[1] + np.arange(len(e.target)) for row, e in enumerate(batch)])
+        return network.logits(network(source, targets).flatten(0, 1)[torch.from_numpy(real).to(self.device)])
+
+    def _targets(self, batch: Sequence[Example]) -> Tensor:
+        return torch.from_numpy(np.concatenate([example.target for example in batch])).to(self.device)
+
+    def forward(self, batch: Sequence[Example]) -> Tensor:
+        targets, logits = self._targets(batch), self._logits(self.network, batch)
+        loss = functional.cross_entropy(logits, targets, label_smoothing=0.1)
+        if self.teacher is None:
+            return loss
+        with torch.no_grad():
+            taught = self._logits(self.teacher.eval(), batch).softmax(dim=-1)
+        return (loss + functional.cross_entropy(logits, taught)) / 2
+
+    def validate(self) -> dict[str, float]:
+        batches = batches_by_size(self.validation_examples, lambda e: e.size, self.recipe.data["batch_tokens"])
+        losses = [
+            functional.cross_entropy(self._logits(self.network, b), self._targets(b), reduction="none") for b in batches
+        ]
+        loss = torch.cat(losses).mean().item()
+        return {"loss": loss, "score": -loss}
+
+    def write(self, records: Sequence[Record], analyse: Analyse) -> list[Minutes]:
+        conversations = [Conversation.from_dict(record) for record in records]
+        self.analyses.prepare(map(self.lines, conversations))
+        generator = TorchGenerator(self.network, search_of(self.recipe.decoding))
+        return list(run_jobs(self.jobs(conversations, analyse), generator))
+
+    def test(self, folder: Path) -> dict[str, Any]:
+        figures: dict[str, Any] = {"gates": self.network.gates()}
+        for number, split in enumerate(self.recipe.data.get("test", [])):
+            records = self._split(split)
+            results = self.write(records, self.analyse)
+            figures[split] = self.figures(records, results)
+            (folder / "outputs").mkdir(exist_ok=True)
+            write_records(
+                map(self._output, results), folder / "outputs" / f"{'-'.join(Path(split).parts[-2:])}.jsonl.gz"
+            )
+            if number == 0 and self.network.graphs and self.recipe.data.get("shuffle_test"):
+                shuffled = self.write(records, self._shuffled_analysis())
+                changed = np.mean([before != after for before, after in zip(results, shuffled, strict=True)])
+                figures["shuffled graphs"] = {"changed": round(100 * changed, 1), **self.figures(records, shuffled)}
+        return figures
+
+    def _output(self, minutes: Minutes) -> Record:
+        found = self.analyse(self.lines(minutes.conversation))
+        written = {name: value for name, value in minutes.to_dict().items() if name != "utterances"}
+        return {**written, "edges": len(found.links), "triples": len(found.triples)}
+
+    def _shuffled_analysis(self) -> Analyse:
+        """Random links, and the triples of the conversation before."""
+        earlier: list[Triple] = []
+
+        def analyse(conversation: Conversation) -> Structure:
+            found, last = self.analyses.analyse(conversation), len(conversation.utterances) - 1
+            triples = [replace(triple, utterance=min(triple.utterance, last)) for triple in earlier if last >= 0]
+            earlier[:] = found.triples
+            return Structure(random_links(conversation, found.links), triples)
+
+        return analyse
+
+    def export(self, folder: Path) -> dict[str, Any]:
+        found = Structure([Link(0, 1, "comment")], [Triple("Casey", "rings", "the venue", False, None, 0)])
+        example = self.builder.build([" Casey: I ring the venue.", " Morgan: Good."], found)
+        assert example is not None
+        memories = export_sbart(self.network, example, self.recipe.decoding["beams"], folder)
+        return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
