@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 import_module("tellback.summarize")
 
+# ONNX Runtime starts its telemetry uploader as it is imported, before any call could turn it off.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 __all__ = [
     "Conversation",
     "Minutes",

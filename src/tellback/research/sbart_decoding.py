@@ -40,12 +40,12 @@ class TorchGenerator:
     def __init__(self, network: SBart, search: Search) -> None:
         self.network, self.search = network, search
 
-    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[list[Hypothesis]]:
+    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
         device, results = self.network.embed_tokens.weight.device, {}
         budget = _GPU_TOKENS if device.type == "cuda" else _CPU_TOKENS
         for batch in batches_by_size(list(enumerate(sources)), lambda entry: len(entry[1]["tokens"]), budget):
             beams = self._search([source for _, source in batch], device)
-            results |= {number: beam.finished for (number, _), beam in zip(batch, beams, strict=True)}
+            results |= {number: beam.best() for (number, _), beam in zip(batch, beams, strict=True)}
             on_step()
         return (results[number] for number in range(len(results)))
 

@@ -19,8 +19,8 @@ _MOST_SOURCES = 8
 
 
 class Generator(Protocol):
-    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[list[Hypothesis]]:
-        """Each source's finished hypotheses, in the order of the sources, which are drawn as they are needed."""
+    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
+        """Each source's best hypothesis, in the order of the sources, which are drawn as they are needed."""
 
 
 def _lazy_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
@@ -134,21 +134,21 @@ class OnnxGenerator:
     """Safe to share between threads: each call keeps its own state."""
 
     def __init__(self, model: Model, search: Search) -> None:
-        self._encoder, self._decoder = model.sessions("encoder", "decoder")
+        self._encoder, self._decoder = model.session("encoder"), model.session("decoder")
         self._inputs = [value.name for value in self._encoder.get_inputs()]
         self._outputs = [value.name for value in self._encoder.get_outputs()]
         self._layout, self._search = model.settings["memories"], search
 
-    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[list[Hypothesis]]:
+    def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
         batch, waiting = _Batch(self._decoder, self._layout, self._search), enumerate(sources)
         active: list[tuple[int, Beam]] = []
-        finished: dict[int, list[Hypothesis]] = {}
+        finished: dict[int, Hypothesis] = {}
         due = 0
         while True:
             for slot in reversed(range(len(active))):
                 number, beam = active[slot]
                 if beam.done:
-                    finished[number] = beam.finished
+                    finished[number] = beam.best()
                     last = active.pop()
                     if slot < len(active):
                         batch.move(len(active), slot, last[1].position)

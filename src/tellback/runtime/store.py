@@ -59,15 +59,11 @@ class Model:
     def session(self, graph: str) -> onnxruntime.InferenceSession:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_threads()
-        # Several sessions take turns, so an idle one's threads must not spin on the cores.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        # Spinning threads gain a twentieth on an idle machine, and take several times as long on a busy one.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
         return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])
-
-    def sessions(self, *graphs: str) -> list[onnxruntime.InferenceSession]:
-        return [self.session(graph) for graph in graphs]
 
     @functools.cached_property
     def _built(self) -> Path:

@@ -56,7 +56,7 @@ def assemble(conversation: Conversation, lines: Lines, roster: Roster, sections:
     minutes.topics = [topic for number, topic in enumerate(topics) if number in noted]
     for items in (minutes.decisions, minutes.actions, minutes.questions, *(topic.notes for topic in topics)):
         items.sort(key=lambda item: item.evidence[0])
-    minutes.summary = lead(minutes)
+    minutes.summary = lead(minutes, {entry.text: entry.worth for entry in entries})
     return minutes
 
 

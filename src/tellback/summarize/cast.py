@@ -10,17 +10,19 @@ from tellback.conversation import Utterance
 
 # Each is one token, is given to people of any gender, and is no English word.
 ALIASES = tuple(
-    ["Casey", "Morgan", "Riley", "Quinn", "Avery", "Jordan", "Taylor", "Cameron", "Dana", "Jesse", "Blake", "Jamie", "Robin", "Kelly", "Leslie", "Terry", "Tracy", "Sasha", "Shannon", "Kerry", "Logan", "Dylan", "Devon", "Kendall", "Peyton", "Parker", "Reese", "Ashton", "Bailey", "Harper", "Ellis", "Lindsay"]
+    "Casey Morgan Riley Quinn Avery Jordan Taylor Cameron Dana Jesse Blake Jamie Robin Kelly Leslie Terry Tracy "
+    "Sasha Shannon Kerry Logan Dylan Devon Kendall Peyton Parker Reese Ashton Bailey Harper Ellis Lindsay".split()
 )
 ALIAS = re.compile(rf"\b(?:{'|'.join(ALIASES)})\d*\b")
 
-_TITLES = frozenset(["mr", "mrs", "ms", "miss", "dr", "prof", "sir", "dame", "mayor", "councillor", "commissioner", "senator", "chair", "chairman", "hon"])
+_TITLES = frozenset("mr mrs ms miss dr prof sir dame mayor councillor commissioner senator chair chairman hon".split())
 # A label with one of these is a role or a place, whose single words do not name anyone.
 _ROLES = frozenset(
-    ["the", "speaker", "unknown", "user", "guest", "host", "room", "team", "manager", "designer", "expert", "officer", "director", "engineer", "lead", "support", "customer", "service", "agent", "bot", "assistant", "admin", "office", "project", "product", "sales", "marketing", "conference", "meeting"]
+    "the speaker unknown user guest host room team manager designer expert officer director engineer lead support "
+    "customer service agent bot assistant admin office project product sales marketing conference meeting".split()
 )
-_NEVER_NAMES = frozenset(["i", "me", "you", "we", "us", "he", "she", "it", "they", "a", "an", "so", "no", "ok", "all"])
-_ALSO_WORDS = frozenset(["will", "may", "mark", "bill", "grant", "hope", "chase", "april", "june", "august", "can", "do", "an", "page", "drew", "pat", "rob", "sue"])
+_NEVER_NAMES = frozenset("i me you we us he she it they a an so no ok all".split())
+_ALSO_WORDS = frozenset("will may mark bill grant hope chase april june august can do an page drew pat rob sue".split())
 _USED_AS_A_WORD = re.compile(
     r" (?:\d|(?:I|you|u|we|he|she|it|they|the|a|that|this|them|my|your|our|his|her|do|be|let|see|there|so)\b)"
 )

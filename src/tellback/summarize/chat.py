@@ -14,7 +14,6 @@ from tellback.summarize.language import foreign_language
 from tellback.summarize.passage import Script, halves
 from tellback.summarize.pronouns import fill_pronouns
 from tellback.summarize.sources import SourceBuilder
-from tellback.summarize.words import consensus
 
 _MOST_LINES = 200
 
@@ -67,9 +66,8 @@ class ChatJob:
     def sources(self) -> Iterator[Source]:
         return iter(self._sources)
 
-    def add(self, hypotheses: Sequence[Hypothesis]) -> None:
-        texts = [self._writer.builder.tokenizer.decode(hypothesis.tokens).strip() for hypothesis in hypotheses]
-        text = texts[consensus(texts, [hypothesis.score for hypothesis in hypotheses])]
+    def add(self, hypothesis: Hypothesis) -> None:
+        text = self._writer.builder.tokenizer.decode(hypothesis.tokens).strip()
         self._summaries.append(self._cast.reveal(fill_pronouns(text, self._cast, self._writer.pronouns)))
 
     def minutes(self) -> Minutes:

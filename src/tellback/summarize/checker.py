@@ -1,8 +1,8 @@
-"""The trained checker: how likely is it that these lines bear this item out?"""
+"""The trained checker: do these lines bear this item out, and is it worth a reader's time?"""
 
 import os
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -10,21 +10,27 @@ from tellback.runtime.store import Model
 from tellback.summarize.claims import pair_tokens
 
 
+class Verdict(NamedTuple):
+    """The chance that an item is right, and its worth from 0 (trivial or unclear) to 1 (a main point)."""
+
+    right: float
+    worth: float
+
+
 class Judge(Protocol):
-    """`thresholds` holds the least chance at which each kind of item passes, and at which an item is `standing`."""
+    """`thresholds` is the `[decoding]` table of the checker's recipe."""
 
-    thresholds: dict[str, float]
+    thresholds: Mapping[str, float]
 
-    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """For each premise and claim, the chance that the claim is right."""
+    def verdict(self, premise: str, claim: str) -> Verdict: ...
 
 
 class Checker:
     def __init__(self, model: str | os.PathLike[str] = "checker") -> None:
         loaded = Model(model)
-        self.thresholds: dict[str, float] = loaded.settings["thresholds"]
+        self.thresholds: Mapping[str, float] = loaded.settings["thresholds"]
         self._tokenizer, self._session = loaded.tokenizer(), loaded.session("checker")
 
-    def chances(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        rows = (np.array([pair_tokens(self._tokenizer, *pair)]) for pair in pairs)
-        return [float(self._session.run(None, {"tokens": tokens})[0][0]) for tokens in rows]
+    def verdict(self, premise: str, claim: str) -> Verdict:
+        tokens = np.array([pair_tokens(self._tokenizer, premise, claim)])
+        return Verdict(*self._session.run(None, {"tokens": tokens})[0][0].tolist())

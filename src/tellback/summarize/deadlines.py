@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from text_to_num import alpha2digit
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_MONTHS = tuple(["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"])
+_MONTHS = tuple("january february march april may june july august september october november december".split())
 _PADDING = re.compile(
     r"\b(?:by|on|at|the|of|for|end|close|later|first thing|latest|eod|noon|midday|lunchtime|"
     r"morning|afternoon|evening|night|\d{1,2}(?:[:.]\d\d)? ?[ap]m)\b|[,.]"

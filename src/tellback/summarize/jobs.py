@@ -1,7 +1,7 @@
 """Run many conversations through one generator, in shared batches and constant memory."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -17,7 +17,7 @@ class Job(Protocol):
 
     def sources(self) -> Iterator[Source]: ...
 
-    def add(self, hypotheses: Sequence[Hypothesis]) -> None: ...
+    def add(self, hypothesis: Hypothesis) -> None: ...
 
     def minutes(self) -> Minutes:
         """From the results so far."""
@@ -55,9 +55,9 @@ def run_jobs(jobs: Iterable[Job], generator: Generator, progress: Watcher | None
         if progress and waiting:
             progress(Progress(done, waiting[0].parts, waiting[0].minutes))
 
-    for hypotheses in generator.generate(sources(), report):
+    for hypothesis in generator.generate(sources(), report):
         yield from finished()
-        waiting[0].add(hypotheses)
+        waiting[0].add(hypothesis)
         done += 1
         report()
         yield from finished()

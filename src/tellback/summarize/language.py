@@ -7,7 +7,8 @@ from tellback.summarize.words import words
 
 # Common in English and rare as words of other languages.
 _ENGLISH = frozenset(
-    ["the", "and", "you", "that", "this", "with", "have", "what", "are", "not", "but", "for", "it's", "will", "would", "can", "they", "there", "from", "be", "it", "of", "she", "your", "our", "just", "about", "how", "when", "yes", "yeah", "thanks", "please", "know", "think", "don", "at", "my", "did", "were", "got", "going", "see", "out", "up"]
+    "the and you that this with have what are not but for it's will would can they there from be it of she your our "
+    "just about how when yes yeah thanks please know think don at my did were got going see out up".split()
 )
 _SURELY_ENGLISH = 0.08
 _SAMPLE = 4000

@@ -1,32 +1,32 @@
 """The summary: the most important items, word for word, so that it says nothing that they don't."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from tellback.minutes import Action, Item, Minutes
 from tellback.summarize.words import content
 
-_MOST_WORDS, _MOST_ITEMS = 70, 4
+_MOST_WORDS, _MOST_ITEMS = 80, 4
+_OFTEN = 12
 
 
-def lead(minutes: Minutes) -> str:
-    """Two decisions, a task with an owner, then the notes that are closest to what was talked about most."""
+def lead(minutes: Minutes, worth: Mapping[str, float]) -> str:
+    """Decisions first, then notes from different topics and a task. `worth` is the checker's, by an item's text."""
     spoken = Counter(word for utterance in minutes.conversation.utterances for word in content(utterance.text))
 
-    def ranked(items: Sequence[Item]) -> list[Item]:
-        def weight(item: Item) -> tuple[bool, float]:
-            own = content(item.text)
-            return not item.quoted, sum(min(spoken[word], 12) for word in own) / (len(own) + 5)
+    def importance(item: Item) -> float:
+        own = content(item.text)
+        much_discussed = sum(min(spoken[word], _OFTEN) for word in own) / (_OFTEN * (len(own) + 5))
+        # Only marked items have no worth, and a participant has vouched for those.
+        return worth.get(item.text, 2) + much_discussed / 2 - item.quoted / 2
 
-        return sorted(items, key=weight, reverse=True)
+    def ranked(items: Sequence[Item]) -> list[Item]:
+        return sorted(items, key=importance, reverse=True)
 
     notes = ranked([best for topic in minutes.topics for best in ranked(topic.notes)[:1]])
-    decisions = ranked(minutes.decisions)
-    actions = sorted(
-        ranked(minutes.actions), key=lambda task: not (isinstance(task, Action) and task.owner and task.due)
-    )
+    decisions, actions = ranked(minutes.decisions), ranked(minutes.actions)
     chosen: list[Item] = []
-    for item in [*decisions[:2], *notes[:1], *actions[:1], *notes[1:3], *actions[1:2], *minutes.questions[:1]]:
+    for item in [*decisions[:2], *notes[:1], *actions[:1], *notes[1:4], *actions[1:2], *minutes.questions[:1]]:
         length = sum(len(_sentence(part).split()) for part in (*chosen, item))
         if not chosen or (length <= _MOST_WORDS and len(chosen) < _MOST_ITEMS):
             chosen.append(item)

@@ -1,6 +1,6 @@
 """The `minutes` model: a conversation of any length, passage by passage."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tellback.conversation import Conversation, Structure
@@ -68,13 +68,12 @@ class MinutesJob:
         # Built again as they are needed, so that a long meeting does not hold them all.
         return filter(None, (self._source(self._passage(span)) for span in self._waiting))
 
-    def add(self, hypotheses: Sequence[Hypothesis]) -> None:
+    def add(self, hypothesis: Hypothesis) -> None:
         passage, wordsmith = self._passage(self._waiting[self._done]), self._writer.wordsmith
-        best = max(hypotheses, key=lambda hypothesis: hypothesis.score)
-        text = self._writer.builder.tokenizer.decode(best.tokens)
-        title, drafts = read_drafts(text if best.ended else text.rpartition("\n")[0], len(passage.lines))
+        text = self._writer.builder.tokenizer.decode(hypothesis.tokens)
+        title, drafts = read_drafts(text if hypothesis.ended else text.rpartition("\n")[0], len(passage.lines))
         entries = wordsmith.entries(drafts, passage)
-        if not best.ended:
+        if not hypothesis.ended:
             # The model ran out of room, so the lines that it did not come to speak for themselves.
             rest = max((line for draft in drafts[-1:] for line in draft.lines), default=-1) + 1
             chosen = central([line.text for line in passage.lines[rest:]], _QUOTED_LINES)

@@ -13,7 +13,8 @@ from tellback.summarize.words import content
 
 _MOST_WORDS, _MOST_CONTEXT_WORDS = 60, 35
 _OPENERS = re.compile(
-    r"^(?:(?:so|and|but|okay|ok|well|oh|ah|anyway|alright|all right|i mean|you know)[,.]? +(?!as |that |far |many |much )"
+    r"^(?:(?:so|and|but|okay|ok|well|oh|ah|anyway|alright|all right|i mean|you know)[,.]? +"
+    r"(?!as |that |far |many |much |long )"
     r"|(?:right|now|look|like|basically|actually)[,.] +)+",
     re.IGNORECASE,
 )

@@ -54,8 +54,8 @@ class Revisions:
         draft = Draft(entry.kind, entry.gist.text, entry.lines[:3], entry.owner)
         for line in self._candidates(content(draft.text), max(entry.lines)):
             later = self._lines[max(line - 1, max(entry.lines) + 1) : line + 3]
-            [chance] = self._judge.chances([later_pair(draft, self._lines, later, self._roster)])
-            if chance < self._judge.thresholds["standing"]:
+            verdict = self._judge.verdict(*later_pair(draft, self._lines, later, self._roster))
+            if verdict.right < self._judge.thresholds["standing"]:
                 yield line
 
     def _candidates(self, subject: set[str], after: int) -> list[int]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tellback.summarize.checker import Judge
+from tellback.summarize.checker import Judge, Verdict
 from tellback.summarize.claims import claim, grounds, premise
 from tellback.summarize.drafts import Draft, Style
 from tellback.summarize.guards import invents, misattributes
@@ -13,7 +13,7 @@ from tellback.summarize.quotes import quote
 from tellback.summarize.words import content, covering, keywords
 
 Wording = Literal["checked", "quotes", "prose"]
-_COMMITMENTS = ("actions", "decisions")
+_UNJUDGED = Verdict(right=1, worth=0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Entry:
     gist: Draft
     owner: str | None = None
     due: str | None = None
+    worth: float = _UNJUDGED.worth
 
 
 @dataclass(frozen=True)
@@ -49,25 +50,23 @@ class Wordsmith:
         cited = [draft if draft.lines else _with_citations(draft, passage) for draft in drafts]
         if self.wording == "prose":
             return [_entry(draft, passage, quoted=False) for draft in cited]
-        cited = [_without_unsaid_deadline(draft, passage) for draft in cited]
-        entries = []
-        for draft, passes in zip(cited, self._verdicts(cited, passage), strict=True):
-            entry = _entry(draft, passage, quoted=self.wording == "quotes" or not passes)
-            entries.append(entry if passes else replace(entry, kind="notes", owner=None, due=None))
-        return entries
+        entries = (self._checked(_without_unsaid_deadline(draft, passage), passage) for draft in cited)
+        return [entry for entry in entries if entry.kind != "notes" or entry.worth >= self._least("worth")]
 
-    def _verdicts(self, drafts: Sequence[Draft], passage: Passage) -> list[bool]:
-        lines, verdicts, doubted = passage.hidden, [], {}
-        for number, draft in enumerate(drafts):
-            behind = grounds(draft, lines)
-            text = draft.text if draft.owner is None else f"{draft.text}, {draft.owner.replace('Everyone', '')}"
-            verdicts.append(not (invents(text, lines, [lines[n] for n in behind]) or misattributes(draft, lines)))
-            if verdicts[-1] and (self.wording == "checked" or draft.kind in _COMMITMENTS):
-                doubted[number] = premise(lines, behind), claim(draft)
-        if self.judge is not None:
-            for number, chance in zip(doubted, self.judge.chances(list(doubted.values())), strict=True):
-                verdicts[number] = chance >= self.judge.thresholds[drafts[number].kind]
-        return verdicts
+    def _checked(self, draft: Draft, passage: Passage) -> Entry:
+        """What fails is quoted, as a note: a doubtful task or decision is not shown as one."""
+        lines, behind = passage.hidden, grounds(draft, passage.hidden)
+        verdict = _UNJUDGED
+        if self.judge is not None and (self.wording == "checked" or draft.kind != "notes"):
+            verdict = self.judge.verdict(premise(lines, behind), claim(draft))
+        named = draft.text if draft.owner in (None, "Everyone") else f"{draft.text}, {draft.owner}"
+        breaks_a_rule = invents(named, lines, [lines[number] for number in behind]) or misattributes(draft, lines)
+        passes = verdict.right >= self._least(draft.kind) and not breaks_a_rule
+        entry = replace(_entry(draft, passage, quoted=self.wording == "quotes" or not passes), worth=verdict.worth)
+        return entry if passes else replace(entry, kind="notes", owner=None, due=None)
+
+    def _least(self, name: str) -> float:
+        return self.judge.thresholds[name] if self.judge else 0
 
 
 def quoted_note(passage: Passage, line: int) -> Entry:
@@ -78,7 +77,7 @@ def _entry(draft: Draft, passage: Passage, *, quoted: bool) -> Entry:
     cast = passage.cast
     named = draft.reworded(cast.reveal)
     text, lines = quote(named, passage) if quoted else (named.text, [])
-    owner = cast.speakers[draft.owner] if draft.owner in cast.speakers else named.owner
+    owner = cast.speakers.get(draft.owner or "", named.owner)
     cited = tuple(passage.span[line] for line in dict.fromkeys([*lines, *draft.lines]))
     return Entry(draft.kind, text, cited, quoted, replace(named, owner=owner), owner, named.due)
 

@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$")
 _COMMON = frozenset(
-    ["a", "about", "after", "all", "also", "am", "an", "and", "any", "are", "as", "asked", "at", "be", "because", "been", "before", "being", "but", "by", "can", "could", "d", "did", "do", "does", "for", "from", "get", "go", "going", "gonna", "got", "had", "has", "have", "he", "her", "here", "him", "his", "how", "i", "if", "in", "into", "is", "it", "its", "just", "know", "let", "like", "ll", "m", "me", "my", "now", "of", "oh", "ok", "okay", "on", "one", "or", "our", "out", "re", "really", "s", "said", "say", "she", "should", "so", "some", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "thing", "things", "think", "thinks", "this", "those", "to", "up", "us", "ve", "very", "was", "we", "well", "were", "what", "when", "where", "whether", "which", "who", "will", "with", "would", "yeah", "yes", "you", "your"]
+    "a about after all also am an and any are as asked at be because been before being but by can could d did do "
+    "does for from get go going gonna got had has have he her here him his how i if in into is it its just know let "
+    "like ll m me my now of oh ok okay on one or our out re really s said say she should so some t than that the "
+    "their them then there these they thing things think thinks this those to up us ve very was we well were what "
+    "when where whether which who will with would yeah yes you your".split()
 )
-# How much likelihood a word of agreement with the other hypotheses is worth; chosen on SAMSum validation.
-_AGREEMENT = 2.0
 
 
 def words(text: str) -> list[str]:
@@ -40,13 +41,6 @@ def covering(wanted: set[str], texts: Sequence[set[str]], most: int) -> list[int
         chosen.append(best)
         wanted = wanted - texts[best]
     return chosen
-
-
-def consensus(texts: Sequence[str], scores: Sequence[float]) -> int:
-    """The hypothesis that is both likely and most like the others (minimum Bayes risk)."""
-    bags = [Counter([*words(text), *pairwise(words(text))]) for text in texts]
-    agreement = [np.mean([2 * (a & b).total() / (a.total() + b.total() or 1) for b in bags]) for a in bags]
-    return int(np.argmax(np.array(scores) + _AGREEMENT * np.array(agreement)))
 
 
 def keywords(text: str) -> str:

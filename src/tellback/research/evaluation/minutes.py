@@ -1,43 +1,44 @@
-"""Minutes against reference minutes."""
+"""Outputs against references, whether those are summaries or itemised minutes."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from tellback.research.corpora import Record
-from tellback.research.scoring import rouge, rouge_intervals
+from tellback.research.scoring import rouge
 from tellback.summarize.drafts import KINDS
 
 _SAME_ITEM = 30
 
 
-def sections(result: Record) -> dict[str, list[Record]]:
-    notes = [note for topic in result.get("topics", []) for note in topic["notes"]]
-    return {kind: notes if kind == "notes" else result.get(kind, []) for kind in KINDS}
+def references_of(record: Record) -> list[str]:
+    return record.get("summaries") or [_joined(record.get("minutes", {}))]
 
 
-def as_text(items: dict[str, list[Record]]) -> str:
-    fields = (item.get(field) for kind in KINDS for item in items.get(kind, []) for field in ("owner", "text", "due"))
-    return " ".join(filter(None, fields))
+def text_of(output: Record) -> str:
+    """All items as one text, or the summary where there are none."""
+    return _joined(_sections(output)) or output.get("summary", "")
 
 
-def minutes_figures(records: Sequence[Record], results: Sequence[Record]) -> dict[str, Any]:
-    """ROUGE of all items as one text and, where the references list them, how many tasks and decisions match."""
-    written = [sections(result) for result in results]
-    references = [record.get("summaries") or [as_text(record["minutes"])] for record in records]
-    noted = [number for number, wanted in enumerate(references) if wanted[0]]
-    texts = [as_text(written[number]) or results[number].get("summary", "") for number in noted]
-    figures: dict[str, Any] = rouge_intervals(rouge(texts, [references[number] for number in noted]))
-    for kind in ("actions", "decisions") if not any("summaries" in record for record in records) else ():
-        pairs = [(record["minutes"].get(kind, []), items[kind]) for record, items in zip(records, written, strict=True)]
+def match_figures(records: Sequence[Record], outputs: Sequence[Record]) -> dict[str, Any]:
+    """How many tasks and decisions match, where the references are itemised minutes alone."""
+    figures = {}
+    for kind in () if any("summaries" in record for record in records) else ("actions", "decisions"):
+        pairs = [(r["minutes"].get(kind, []), o.get(kind, [])) for r, o in zip(records, outputs, strict=True)]
         hits = 100 * sum(_matches(*pair) for pair in pairs)
         wanted, shown = (sum(len(pair[side]) for pair in pairs) for side in (0, 1))
-        shares = {
-            "precision": hits / (shown or 1),
-            "recall": hits / (wanted or 1),
-            "f1": 2 * hits / (wanted + shown or 1),
-        }
-        figures[kind] = {name: round(share, 1) for name, share in shares.items()}
+        wholes = {"precision": shown, "recall": wanted, "f1": (wanted + shown) / 2}
+        figures[kind] = {name: round(hits / (whole or 1), 1) for name, whole in wholes.items()}
     return figures
+
+
+def _sections(output: Record) -> dict[str, list[Record]]:
+    notes = [note for topic in output.get("topics", []) for note in topic["notes"]]
+    return {kind: notes if kind == "notes" else output.get(kind, []) for kind in KINDS}
+
+
+def _joined(items: dict[str, list[Record]]) -> str:
+    fields = (item.get(field) for kind in KINDS for item in items.get(kind, []) for field in ("owner", "text", "due"))
+    return " ".join(filter(None, fields))
 
 
 def _matches(wanted: Sequence[Record], shown: Sequence[Record]) -> int:

@@ -20,7 +20,6 @@ from tellback.research.labels import (
     RIGHT_VERDICTS,
     draft_of,
     load_labels,
-    reference_drafts,
     resolve,
     restored,
     utterances_of,
@@ -40,13 +39,17 @@ from tellback.summarize.revisions import later_pair
 _TARGETS = {"supported": 1.0, "imprecise": 0.75}
 
 
+_LABEL_FILES = ("close_labels", "judged", "decoys", "revisions")
+
+
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`origin` is `reviews`, `judged`, `revisions` or `corruptions`."""
+    """`origin` is a key of `data.shares`. `worth` runs from 1 to 3, where it was judged."""
 
     tokens: list[int]
     verdict: str
     origin: str
+    worth: int | None
 
 
 class CheckerTask(Task):
@@ -59,7 +62,7 @@ class CheckerTask(Task):
         self.tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
-        self.labels = {name: load_labels(recipe.data.get(name, [])) for name in ("close_labels", "judged", "revisions")}
+        self.labels = {name: load_labels(recipe.data.get(name, [])) for name in _LABEL_FILES}
         self.training_examples = self._examples("train")
         self.validation_examples = [e for e in self._examples("validation") if e.origin != "corruptions"]
         self.network = Deberta(recipe.base, **recipe.network)
@@ -67,35 +70,37 @@ class CheckerTask(Task):
     def _examples(self, role: str) -> list[Example]:
         records = [record for split in self.recipe.data[role] for record in load_split(self.corpora, split)]
         allowed = (r for r in records if r.get("licence") not in self.recipe.data.get("barred_licences", []))
-        return [
-            Example(pair_tokens(self.tokenizer, *pair), verdict, origin)
-            for record in allowed
-            for pair, verdict, origin in self._pairs(record, corruptions=role == "train")
-        ]
+        return [example for record in allowed for example in self._examples_of(record, corruptions=role == "train")]
 
-    def _pairs(self, record: Record, *, corruptions: bool) -> Iterator[tuple[tuple[str, str], str, str]]:
+    def _examples_of(self, record: Record, *, corruptions: bool) -> Iterator[Example]:
         spoken, shuffler = utterances_of(record), random.Random(record["id"])
         lines = [Utterance(u.speaker, " ".join(spoken_words(u.text))) for u in spoken]
         roster = Roster(Conversation("", lines).speakers)
         cast = Cast(lines, roster)
         hidden, items = cast.hide_lines(lines), {name: held.get(record["id"], []) for name, held in self.labels.items()}
 
-        def pair(draft: Draft) -> tuple[str, str]:
-            return premise(hidden, grounds(draft, hidden)), claim(draft)
+        def example(draft: Draft, verdict: str, origin: str, worth: int | None = None) -> Example:
+            tokens = pair_tokens(self.tokenizer, premise(hidden, grounds(draft, hidden)), claim(draft))
+            return Example(tokens, verdict, origin, worth)
+
+        def labelled(item: Record) -> Draft:
+            return restored(item, spoken).reworded(cast.hide_name)
 
         for item in record.get("draft", []):
-            yield pair(draft_of(item).reworded(cast.hide_name)), item["verdict"], "reviews"
+            yield example(draft_of(item).reworded(cast.hide_name), item["verdict"], "reviews")
         for item in items["judged"]:
-            yield pair(restored(item, spoken).reworded(cast.hide_name)), item["verdict"], "judged"
+            origin = "judged_notes" if item["kind"] == "notes" else "judged_others"
+            yield example(labelled(item), item["verdict"], origin, item["worth"])
         for item in items["revisions"]:
             later = [Utterance(*(resolve(part, spoken) for part in line)) for line in item["later"]]
-            yield later_pair(restored(item, spoken), lines, later, roster), item["verdict"], "revisions"
-        right = [restored(item, spoken) for item in items["close_labels"]] or reference_drafts(record)
-        right = [draft.reworded(cast.hide_name) for draft in right if draft.lines] if corruptions else []
-        for draft in right:
+            tokens = pair_tokens(self.tokenizer, *later_pair(restored(item, spoken), lines, later, roster))
+            yield Example(tokens, item["verdict"], "revisions", None)
+        right = [draft for draft in map(labelled, items["close_labels"]) if draft.lines]
+        yield from (example(labelled(item), "flipped", "decoys") for item in items["decoys"])
+        yield from (example(draft, "supported", "decoys") for draft in right if draft.kind != "notes")
+        for draft in right if corruptions else ():
             if false := corrupt(draft, [other for other in right if other != draft], hidden, shuffler):
-                yield pair(draft), "supported", "corruptions"
-                yield pair(false), "flipped", "corruptions"
+                yield from (example(draft, "supported", "corruptions"), example(false, "flipped", "corruptions"))
 
     def batches(self, shuffler: random.Random) -> list[list[Example]]:
         shares = self.recipe.data["shares"]
@@ -107,18 +112,18 @@ class CheckerTask(Task):
         return self.network(tokens.clamp(min=0), tokens >= 0)
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
-        targets = torch.tensor([_TARGETS.get(example.verdict, 0.0) for example in batch], device=self.device)
-        return functional.binary_cross_entropy_with_logits(self._log_odds(batch), targets)
+        rows = [(_TARGETS.get(e.verdict, 0.0), ((e.worth or 1) - 1) / 2, 1.0, e.worth is not None) for e in batch]
+        targets, weights = torch.tensor(rows, device=self.device).split(2, dim=1)
+        return functional.binary_cross_entropy_with_logits(self._log_odds(batch), targets, weights)
 
     def _areas(self, examples: Sequence[Example]) -> dict[str, float]:
-        areas = {}
-        for origin in sorted({example.origin for example in examples}):
-            own = [example for example in examples if example.origin == origin]
-            batches = batches_by_size(own, lambda example: len(example.tokens), self.recipe.data["batch_tokens"])
-            odds = torch.cat([self._log_odds(batch) for batch in batches]).cpu().numpy()
-            right = np.array([example.verdict in RIGHT_VERDICTS for batch in batches for example in batch])
-            areas[f"{origin} AUC"] = roc_auc(odds, right)
-        return areas
+        batches = batches_by_size(examples, lambda example: len(example.tokens), self.recipe.data["batch_tokens"])
+        odds = torch.cat([self._log_odds(batch) for batch in batches]).cpu().numpy()
+        ordered = [example for batch in batches for example in batch]
+        origins, worths = np.array([e.origin for e in ordered]), np.array([e.worth or 0 for e in ordered])
+        right = np.array([example.verdict in RIGHT_VERDICTS for example in ordered])
+        areas = {f"{o} AUC": roc_auc(odds[origins == o, 0], right[origins == o]) for o in np.unique(origins)}
+        return areas | ({"worth AUC": roc_auc(odds[worths > 0, 1], worths[worths > 0] > 1)} if worths.any() else {})
 
     def validate(self) -> dict[str, float]:
         areas = self._areas(self.validation_examples)
@@ -129,6 +134,6 @@ class CheckerTask(Task):
 
     def export(self, folder: Path) -> dict[str, Any]:
         tokens = torch.tensor([pair_tokens(self.tokenizer, "Casey: I will ring the venue.", "Casey will ring.")])
-        chance = lambda tokens: self.network(tokens).sigmoid()  # noqa: E731
-        export_graph(self.network, chance, {"tokens": tokens}, ["chance"], folder / "checker.onnx")
+        path = folder / "checker.onnx"
+        export_graph(self.network, lambda row: self.network(row).sigmoid(), {"tokens": tokens}, ["verdict"], path)
         return {"thresholds": self.recipe.decoding}

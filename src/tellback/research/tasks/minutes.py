@@ -4,12 +4,9 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 from tellback.conversation import Conversation
-from tellback.minutes import Minutes
 from tellback.research.corpora import Record, require_fields
-from tellback.research.evaluation.minutes import minutes_figures
 from tellback.research.labels import load_labels, reference_drafts, restored, utterances_of
 from tellback.research.tasks.sbart import Analyse, Example, SBartTask
 from tellback.structure.lines import Lines, split_lines
@@ -62,9 +59,6 @@ class MinutesTask(SBartTask):
 
     def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]:
         return map(MinutesWriter(analyse, self.builder, Wordsmith("prose", None)).job, conversations)
-
-    def figures(self, records: Sequence[Record], results: Sequence[Minutes]) -> dict[str, Any]:
-        return minutes_figures(records, [result.to_dict() for result in results])
 
 
 def _cite_lines(draft: Draft, lines: Lines) -> Draft:

@@ -18,6 +18,7 @@ from tellback.errors import InputError
 from tellback.minutes import Minutes
 from tellback.research.analyses import Analyses, random_links
 from tellback.research.corpora import Record, load_split, write_records
+from tellback.research.evaluation.systems import compare
 from tellback.research.networks.sbart import SBart, Shape
 from tellback.research.recipe import Recipe
 from tellback.research.sbart_decoding import TorchGenerator, collate
@@ -72,9 +73,6 @@ class SBartTask(Task):
 
     @abstractmethod
     def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]: ...
-
-    @abstractmethod
-    def figures(self, records: Sequence[Record], results: Sequence[Minutes]) -> dict[str, Any]: ...
 
     def records(self, role: str) -> list[Record]:
         """The records of `data.train` or `data.validation`, each split up to its `data.limits`."""
@@ -153,21 +151,14 @@ class SBartTask(Task):
         for number, split in enumerate(self.recipe.data.get("test", [])):
             records = self._split(split)
             results = self.write(records, self.analyse)
-            figures[split] = self.figures(records, results)
+            figures[split] = _figures(records, results)
             (folder / "outputs").mkdir(exist_ok=True)
-            write_records(
-                map(self._output, results), folder / "outputs" / f"{'-'.join(Path(split).parts[-2:])}.jsonl.gz"
-            )
+            write_records(map(_output, results), folder / "outputs" / f"{'-'.join(Path(split).parts[-2:])}.jsonl.gz")
             if number == 0 and self.network.graphs and self.recipe.data.get("shuffle_test"):
                 shuffled = self.write(records, self._shuffled_analysis())
                 changed = np.mean([before != after for before, after in zip(results, shuffled, strict=True)])
-                figures["shuffled graphs"] = {"changed": round(100 * changed, 1), **self.figures(records, shuffled)}
+                figures["shuffled graphs"] = {"changed": round(100 * changed, 1), **_figures(records, shuffled)}
         return figures
-
-    def _output(self, minutes: Minutes) -> Record:
-        found = self.analyse(self.lines(minutes.conversation))
-        written = {name: value for name, value in minutes.to_dict().items() if name != "utterances"}
-        return {**written, "edges": len(found.links), "triples": len(found.triples)}
 
     def _shuffled_analysis(self) -> Analyse:
         """Random links, and the triples of the conversation before."""
@@ -187,3 +178,11 @@ class SBartTask(Task):
         assert example is not None
         memories = export_sbart(self.network, example, self.recipe.decoding["beams"], folder)
         return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
+
+
+def _output(minutes: Minutes) -> Record:
+    return {name: value for name, value in minutes.to_dict().items() if name != "utterances"}
+
+
+def _figures(records: Sequence[Record], results: Sequence[Minutes]) -> dict[str, Any]:
+    return compare(records, {"model": list(map(_output, results))})["model"]

@@ -5,10 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from tellback.conversation import Conversation
-from tellback.minutes import Minutes
 from tellback.research.corpora import Record, require_fields
 from tellback.research.pronoun_marks import learn_pronouns, mark_pronouns
-from tellback.research.scoring import rouge, rouge_intervals
 from tellback.research.tasks.sbart import Analyse, Example, SBartTask
 from tellback.runtime.store import Model
 from tellback.summarize.chat import ChatJob, ChatWriter, chat_lines, hidden_chat
@@ -21,7 +19,7 @@ class SummaryTask(SBartTask):
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]:
         require_fields(records, "utterances", "summaries")
         if augment:
-            self.pronouns = self._inherited_pronouns() | learn_pronouns(records)
+            self.pronouns = learn_pronouns(records) | self._inherited_pronouns()
         chats = [hidden_chat(Conversation.from_dict({"id": "", **record})) for record in records]
         self.analyses.prepare(hidden for hidden, _ in chats)
         for record, (hidden, cast) in zip(records, chats, strict=True):
@@ -40,9 +38,6 @@ class SummaryTask(SBartTask):
     def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]:
         writer = ChatWriter(analyse, self.builder, self.pronouns)
         return (ChatJob(writer, conversation) for conversation in conversations)
-
-    def figures(self, records: Sequence[Record], results: Sequence[Minutes]) -> dict[str, Any]:
-        return rouge_intervals(rouge([result.summary for result in results], [r["summaries"] for r in records]))
 
     def export(self, folder: Path) -> dict[str, Any]:
         return {**super().export(folder), "pronouns": self.pronouns}
