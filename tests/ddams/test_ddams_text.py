@@ -1,6 +1,7 @@
 import pytest
 
 from tellback.conversation import Conversation, Utterance
+from tellback.summarize.ddams_consensus import consensus
 from tellback.summarize.ddams_inputs import END, SPECIAL_WORDS, START, UNKNOWN, Vocabulary, encode_meeting
 from tellback.summarize.ddams_search import repetition_guard
 from tellback.summarize.ddams_text import LONGEST_UTTERANCE, clean_meeting, clean_words, tag_summary, untag_summary
@@ -69,3 +70,14 @@ def test_rare_words_can_only_be_copied_and_strangers_share_a_slot():
 def test_repeats_are_blocked_whatever_their_case(written, word, forbidden):
     words = [*SPECIAL_WORDS, "the", "The", "red", "case", "Case", "and", "."]
     assert repetition_guard(words, 3)([START, *map(words.index, written.split())], words.index(word)) == forbidden
+
+
+def test_consensus_keeps_what_drafts_agree_on_and_says_it_once():
+    drafts = [
+        ["The team met today.", "The case will be red.", "Bo drew a cat."],
+        ["The team met today.", "The case will be red again.", "The case will be the case will be red."],
+        ["Ann sang a song.", "The case will be red."],
+    ]
+    assert consensus(drafts, words=10) == "The team met today. The case will be red."
+    assert consensus(drafts, words=100).count("case") == 1
+    assert consensus([[], []], words=10) == ""

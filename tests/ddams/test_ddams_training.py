@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from tellback.research.tasks.ddams_vectors import vectors_from_file
 from tellback.research.trainer import train
 from tellback.research.weights import load_weights
 from tellback.runtime.store import Model
-from tellback.summarize.ddams import MAX_WORDS, DdamsSummarizer
+from tellback.summarize.ddams import MAX_WORDS, DdamsSummarizer, DecoderRun
 from tellback.summarize.ddams_inputs import START
 
 NAMES = sorted(path.stem for path in (Path(__file__).parents[2] / "recipes" / "ddams").glob("*.toml"))
@@ -44,7 +45,7 @@ def test_every_recipe_trains_and_its_export_equals_pytorch(name, tiny_recipe, co
     summarizer = DdamsSummarizer(Model(tmp_path / "model", precision="float32"))
     meeting = task.pairs[2].meeting
     memory, state = task.network.encode(task.tensors([meeting]))
-    run = summarizer._start(meeting)
+    run = DecoderRun(summarizer._decoder, summarizer._memory(meeting))
     for tokens, parents in ([[START] * 3, [0, 0, 0]], [[6, 7, len(task.vocabulary.words)], [2, 0, 0]]):
         scores, state, _ = task.network.step(torch.tensor(tokens), state[:, parents], memory)
         found, ids = run.step(np.array(tokens), np.array(parents))
@@ -80,6 +81,8 @@ def test_a_trained_model_copies_from_the_meeting_and_refuses_what_it_cannot_read
     assert summaries == [f"The team met. The case will be {colour}." for colour in ("green", "teal")]
     assert "teal" not in summarizer.vocabulary.words
     assert summaries == [record["summary"] for record in read_records(tmp_path / "test-outputs.jsonl")]
+    summarizer.decoding = replace(summarizer.decoding, samples=4, words=9)
+    assert summarizer.summarize(Conversation.from_dict(load_split(corpora, "ami/test")[1])).summary == summaries[1]
     assert summarizer.summarize(Conversation("one", [Utterance(None, "Nobody knows these words")])).summary
     with pytest.raises(InputError, match="nothing to read"):
         summarizer.summarize(Conversation("fillers", [Utterance("Ann", "Um, okay.")]))

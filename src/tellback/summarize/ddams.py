@@ -11,7 +11,7 @@ from tellback.minutes import Minutes
 from tellback.runtime.store import Model
 from tellback.summarize.ddams_inputs import START, Arrays, EncodedMeeting, Vocabulary, batch_meetings, encode_meeting
 from tellback.summarize.ddams_links import load_parser, without_relations
-from tellback.summarize.ddams_search import Decoding, search_summaries
+from tellback.summarize.ddams_search import Decoding, search_summaries, write_summaries
 from tellback.summarize.ddams_text import SHORTEST_UTTERANCE, clean_meeting
 
 # Every step attends to every word. The longest meeting of AMI or ICSI has under a fifth of this.
@@ -48,33 +48,35 @@ class DdamsSummarizer:
     def write(self, meeting: Conversation, links: Sequence[Link]) -> str:
         """The summary of a cleaned meeting with the given links."""
         encoded = self.encode(meeting, links)
-        return encoded.text_of(self.search(encoded), self.vocabulary)
+        memory = self._memory(encoded)
+        return write_summaries(
+            lambda: DecoderRun(self._decoder, memory).step, [encoded], self.vocabulary, self.decoding
+        )[0]
 
     def encode(self, meeting: Conversation, links: Sequence[Link]) -> EncodedMeeting:
         kept = without_relations(links, self.settings["dropped_relations"])
         return encode_meeting(meeting, kept, self.vocabulary, layout=self.settings["layout"])
 
-    def search(self, meeting: EncodedMeeting) -> list[int]:
-        return search_summaries(self._start(meeting).step, [meeting], self.vocabulary, self.decoding)[0]
-
-    def utterance_attention(self, meeting: EncodedMeeting, summary: Sequence[int]) -> np.ndarray:
-        """`[token, utterance]`: where the decoder looks as it writes `summary`."""
-        run, rows = self._start(meeting), []
+    def utterance_attention(self, meeting: EncodedMeeting) -> tuple[list[int], np.ndarray]:
+        """The beam's summary, and `[token, utterance]`: where the decoder looks as it writes it."""
+        memory = self._memory(meeting)
+        [summary] = search_summaries(DecoderRun(self._decoder, memory).step, [meeting], self.vocabulary, self.decoding)
+        run, rows = DecoderRun(self._decoder, memory), []
         for token in (START, *summary[:-1]):
             run.step(np.array([token]), np.array([0]))
             rows.append(run.values["attention"][0])
-        return np.array(rows)
+        return summary, np.array(rows)
 
-    def _start(self, meeting: EncodedMeeting) -> "_DecoderRun":
+    def _memory(self, meeting: EncodedMeeting) -> Arrays:
         arrays = batch_meetings([meeting])
-        return _DecoderRun(self._decoder, arrays | _run(self._encoder, arrays))
+        return arrays | _run(self._encoder, arrays)
 
 
-class _DecoderRun:
+class DecoderRun:
     """The decoder's memory and state while it writes one summary."""
 
     def __init__(self, session: InferenceSession, values: Arrays) -> None:
-        self.session, self.values = session, values
+        self.session, self.values = session, dict(values)
 
     def step(self, tokens: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         self.values |= {"tokens": tokens, "state": self.values["next_state"][:, parents]}

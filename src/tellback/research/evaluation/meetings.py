@@ -34,6 +34,13 @@ def _load(model: str, split: str, corpora: Path) -> tuple[DdamsSummarizer, list[
     return summarizer, load_examples(corpora, split, **reading)
 
 
+def _load_beam_only(**source: Any) -> tuple[DdamsSummarizer, list[Example]]:
+    """Sampling would add more noise than the studies' effects."""
+    summarizer, examples = _load(**source)
+    summarizer.decoding = summarizer.decoding.beam_only()
+    return summarizer, examples
+
+
 def _print(*rows: object) -> None:
     for row in rows:
         click.echo(json.dumps(row))
@@ -44,19 +51,19 @@ def _print(*rows: object) -> None:
 @click.option("--block", "blocks", type=click.IntRange(2), multiple=True, default=[3, 4])
 def decoding(min_lengths: tuple[int, ...], blocks: tuple[int, ...], **source: Any) -> None:
     """Score every pair of a least length and a blocked run's length. Use a validation split."""
-    _print(*meetings_studies.by_decoding(*_load(**source), min_lengths=min_lengths, blocks=blocks))
+    _print(*meetings_studies.by_decoding(*_load_beam_only(**source), min_lengths=min_lengths, blocks=blocks))
 
 
 @_on_split
 def shares(**source: Any) -> None:
     """Score with a random share of the links."""
-    _print(*meetings_studies.by_share(*_load(**source)))
+    _print(*meetings_studies.by_share(*_load_beam_only(**source)))
 
 
 @_on_split
 def relations(**source: Any) -> None:
     """Count each relation, and score with it alone."""
-    _print(*meetings_studies.by_relation(*_load(**source)))
+    _print(*meetings_studies.by_relation(*_load_beam_only(**source)))
 
 
 @_on_split

@@ -44,8 +44,7 @@ def plot_relations(rows: Sequence[Row], path: Path) -> None:
 def plot_attention(summarizer: DdamsSummarizer, meeting: Conversation, links: Sequence[Link], path: Path) -> None:
     """Each summary sentence's mean attention over the meeting's utterances."""
     encoded, vocabulary = summarizer.encode(meeting, links), summarizer.vocabulary
-    summary = summarizer.search(encoded)
-    attention = summarizer.utterance_attention(encoded, summary)
+    summary, attention = summarizer.utterance_attention(encoded)
     breaks = np.flatnonzero(np.array(summary[:-1]) == vocabulary.ids[SENTENCE_END]) + 1
     openings = [encoded.text_of(sentence[:9], vocabulary) + " …" for sentence in np.split(np.array(summary), breaks)]
     figure = Figure((11, 1.2 + 0.22 * len(openings)), layout="constrained")

@@ -36,7 +36,7 @@ from tellback.summarize.ddams_inputs import (
     encode_meeting,
 )
 from tellback.summarize.ddams_links import without_relations
-from tellback.summarize.ddams_search import CANDIDATES, Decoding, search_summaries
+from tellback.summarize.ddams_search import CANDIDATES, Decoding, Step, write_summaries
 from tellback.summarize.ddams_text import tag_summary
 
 _VALIDATION_SWEEPS = 12
@@ -121,27 +121,33 @@ class DdamsTask(Task):
         return self._loss(pairs, sweeps) / len(pairs)
 
     def validate(self) -> dict[str, float]:
-        """Pretraining is judged by likelihood, and fine-tuning by ROUGE-1 plus ROUGE-2."""
+        """Pretraining is judged by likelihood, and fine-tuning by the beam's ROUGE-1 plus ROUGE-2."""
         total = sum(self._loss(pairs, _VALIDATION_SWEEPS) for pairs in self._chunks(self.held_out_pairs))
         loss = float(total) / sum(len(pair.summary) for pair in self.held_out_pairs)
         if self.data.pseudo_corpus:
             return {"score": -loss, "token_loss": loss}
         references = [example.summaries for example in self.held_out]
-        first, second = rouge(self.summarize(self.held_out), references, ("rouge1", "rouge2")).mean(axis=0)
+        summaries = self.summarize(self.held_out, self.decoding.beam_only())
+        first, second = rouge(summaries, references, ("rouge1", "rouge2")).mean(axis=0)
         return {"score": first + second, "rouge1": first, "rouge2": second, "token_loss": loss}
 
     def test(self, folder: Path) -> dict[str, Any]:
         examples = self._load(self.data.test)
-        summaries = self.summarize(examples)
+        figures: dict[str, Any] = {}
+        for decoding in dict.fromkeys([self.decoding.beam_only(), self.decoding]):
+            summaries = self.summarize(examples, decoding)
+            scores = rouge_intervals(rouge(summaries, [example.summaries for example in examples]))
+            figures["consensus" if decoding.samples else "beam"] = scores
         outputs = [{"id": e.meeting.id, "summary": summary} for e, summary in zip(examples, summaries, strict=True)]
         write_records(outputs, folder / "test-outputs.jsonl")
-        scores = rouge_intervals(rouge(summaries, [example.summaries for example in examples]))
-        return {self.data.test: scores, "scorer": scorer_name(), "trained_on": self.sizes}
+        return {self.data.test: figures, "scorer": scorer_name(), "trained_on": self.sizes}
 
-    def summarize(self, examples: Sequence[Example]) -> list[str]:
+    def summarize(self, examples: Sequence[Example], decoding: Decoding) -> list[str]:
         meetings = [self._encode(example) for example in examples]
         memory, state = self.network.encode(self.tensors(meetings))
+        return write_summaries(lambda: self._stepper(memory, state), meetings, self.vocabulary, decoding)
 
+    def _stepper(self, memory: Memory, state: Tensor) -> Step:
         def step(tokens: np.ndarray, parents: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
             nonlocal state
             last, rows = torch.from_numpy(np.stack([tokens, parents])).to(self.device, non_blocking=True)
@@ -150,8 +156,7 @@ class DdamsTask(Task):
             both = torch.stack([scores, ids.float()]).cpu().numpy()
             return both[0], both[1].astype(np.int64)
 
-        found = search_summaries(step, meetings, self.vocabulary, self.decoding)
-        return [meeting.text_of(ids, self.vocabulary) for meeting, ids in zip(meetings, found, strict=True)]
+        return step
 
     def export(self, folder: Path) -> dict[str, Any]:
         def encode(*arrays: Tensor) -> tuple[Tensor, Tensor, Tensor]:
