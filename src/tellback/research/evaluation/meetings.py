@@ -1,7 +1,7 @@
 """`python -m tellback.research.evaluation.meetings`: the studies of a trained DDAMS."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ def _load_beam_only(**source: Any) -> tuple[DdamsSummarizer, list[Example]]:
     return summarizer, examples
 
 
-def _print(*rows: object) -> None:
+def _print(rows: Iterable[object]) -> None:
     for row in rows:
         click.echo(json.dumps(row))
 
@@ -51,19 +51,19 @@ def _print(*rows: object) -> None:
 @click.option("--block", "blocks", type=click.IntRange(2), multiple=True, default=[3, 4])
 def decoding(min_lengths: tuple[int, ...], blocks: tuple[int, ...], **source: Any) -> None:
     """Score every pair of a least length and a blocked run's length. Use a validation split."""
-    _print(*meetings_studies.by_decoding(*_load_beam_only(**source), min_lengths=min_lengths, blocks=blocks))
+    _print(meetings_studies.by_decoding(*_load_beam_only(**source), min_lengths=min_lengths, blocks=blocks))
 
 
 @_on_split
 def shares(**source: Any) -> None:
     """Score with a random share of the links."""
-    _print(*meetings_studies.by_share(*_load_beam_only(**source)))
+    _print(meetings_studies.by_share(*_load_beam_only(**source)))
 
 
 @_on_split
 def relations(**source: Any) -> None:
     """Count each relation, and score with it alone."""
-    _print(*meetings_studies.by_relation(*_load_beam_only(**source)))
+    _print(meetings_studies.by_relation(*_load_beam_only(**source)))
 
 
 @_on_split
@@ -104,7 +104,7 @@ def sheets(against: Path, key: Path, output: Path, **source: Any) -> None:
 @click.argument("verdicts", type=_FILE)
 def tally(key: Path, verdicts: Path) -> None:
     """Average a judge's verdicts on the sheets."""
-    _print(meetings_rating.tally(read_records(key), read_records(verdicts)))
+    _print([meetings_rating.tally(read_records(key), read_records(verdicts))])
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from itertools import product
 from typing import Any
@@ -29,21 +29,21 @@ def random_share(links: Sequence[Link], share: float) -> list[Link]:
     return [link for link in links if link in kept]
 
 
-def by_share(summarizer: DdamsSummarizer, examples: Sequence[Example]) -> list[Row]:
+def by_share(summarizer: DdamsSummarizer, examples: Sequence[Example]) -> Iterator[Row]:
     def row(share: float) -> Row:
         return {"share": share, **score(summarizer, examples, lambda links: random_share(links, share))}
 
-    return [row(share) for share in SHARES]
+    return map(row, SHARES)
 
 
-def by_relation(summarizer: DdamsSummarizer, examples: Sequence[Example]) -> list[Row]:
+def by_relation(summarizer: DdamsSummarizer, examples: Sequence[Example]) -> Iterator[Row]:
     """Keep one relation at a time. One that the parser never gave has a count and no scores."""
     counts = Counter(link.relation for example in examples for link in example.links)
 
     def scores(relation: str) -> Row:
         return score(summarizer, examples, lambda links: [link for link in links if link.relation == relation])
 
-    return [{"relation": name, "links": counts[name], **(scores(name) if counts[name] else {})} for name in RELATIONS]
+    return ({"relation": name, "links": counts[name], **(scores(name) if counts[name] else {})} for name in RELATIONS)
 
 
 def by_decoding(
