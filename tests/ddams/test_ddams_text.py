@@ -78,6 +78,7 @@ def test_consensus_keeps_what_drafts_agree_on_and_says_it_once():
         ["The team met today.", "The case will be red again.", "The case will be the case will be red."],
         ["Ann sang a song.", "The case will be red."],
     ]
-    assert consensus(drafts, words=10) == "The team met today. The case will be red."
-    assert consensus(drafts, words=100).count("case") == 1
-    assert consensus([[], []], words=10) == ""
+    texts = [" ".join(draft) for draft in drafts]
+    assert consensus(texts, texts, words=10) == "The team met today. The case will be red."
+    assert consensus(texts, texts, words=100).count("case") == 1
+    assert consensus(["", "no full stop"], [""], words=10) == ""

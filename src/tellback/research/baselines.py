@@ -56,7 +56,8 @@ def _page_rank(bags: Sequence[set[str]]) -> np.ndarray:
 def fixed_template(training_summaries: Sequence[str], *, words: int) -> str:
     """One text of at most `words` words for every meeting: the training sentences that score best on training."""
     tokenize = DefaultTokenizer(use_stemmer=True).tokenize
-    return pick_sentences(list(map(split_sentences, training_summaries)), words=words, tokenize=tokenize)
+    texts = list(map(split_sentences, training_summaries))
+    return pick_sentences(texts, training_summaries, words=words, tokenize=tokenize)
 
 
 def wrong_meeting(ids: Sequence[str], summaries: Sequence[str]) -> list[str]:

@@ -6,26 +6,39 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from tellback.summarize.ddams_text import split_sentences
+
 _WORD = re.compile(r"\w+")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)\b")
 
 
-def consensus(drafts: Sequence[Sequence[str]], *, words: int) -> str:
-    """A summary of at most `words` words from the sentences of several drafts, which says nothing twice."""
-    return pick_sentences(drafts, words=words, tokenize=lambda text: _WORD.findall(text.lower()), fresh=True)
+def consensus(drafts: Sequence[str], voters: Sequence[str], *, words: int) -> str:
+    """At most `words` words of the drafts' whole sentences, agreeing with the voters and saying nothing twice."""
+    whole = [[sentence for sentence in split_sentences(draft) if sentence.endswith(".")] for draft in drafts]
+    return pick_sentences(whole, voters, words=words, tokenize=_rough_stems, fresh=True)
+
+
+def _rough_stems(text: str) -> list[str]:
+    return _WORD.findall(_ENDING.sub("", text.lower()))
 
 
 def pick_sentences(
-    texts: Sequence[Sequence[str]], *, words: int, tokenize: Callable[[str], list[str]], fresh: bool = False
+    texts: Sequence[Sequence[str]],
+    references: Sequence[str],
+    *,
+    words: int,
+    tokenize: Callable[[str], list[str]],
+    fresh: bool = False,
 ) -> str:
-    """Add, again and again, the sentence of `texts` that gains most ROUGE a word against them all.
+    """Add, again and again, the sentence of `texts` that gains most ROUGE a word against the references.
 
     The sentences are ordered by where they stood. With `fresh`, none repeats a trigram of its own, and at
     most half of its trigrams are in those chosen before it.
     """
     places = {sentence: index / len(text) for text in texts for index, sentence in enumerate(text)}
     sentences = list(places)
-    candidates, references = list(map(tokenize, sentences)), [tokenize(" ".join(text)) for text in texts]
-    overlaps = [_Overlap(candidates, references, order) for order in (1, 2)]
+    candidates, wanted = list(map(tokenize, sentences)), list(map(tokenize, references))
+    overlaps = [_Overlap(candidates, wanted, order) for order in (1, 2)]
     trigrams = [_grams(tokens, 3) for tokens in candidates]
     lengths = np.array([len(sentence.split()) for sentence in sentences])
     chosen: list[int] = []

@@ -9,13 +9,12 @@ import numpy as np
 from tellback.runtime.beam import Beam, Search
 from tellback.summarize.ddams_consensus import consensus
 from tellback.summarize.ddams_inputs import END, START, EncodedMeeting, Vocabulary
-from tellback.summarize.ddams_text import SENTENCE_END, SENTENCE_START, split_sentences
+from tellback.summarize.ddams_text import SENTENCE_END, SENTENCE_START
 
 # From each row's last token and the row that it continues, to its likeliest next tokens' log-probabilities and ids.
 Step = Callable[[np.ndarray, np.ndarray], tuple[np.ndarray, np.ndarray]]
-CANDIDATES = 24
-# In a consensus, the beam's draft counts as this many samples.
-_BEAM_VOTES = 3
+# The network offers this many tokens a row, best first. Sampling draws from all, and the beam needs fewer.
+CANDIDATES, _BEAM_CANDIDATES = 96, 24
 _BOUNDARIES = (SENTENCE_START, SENTENCE_END, ".")
 
 
@@ -23,7 +22,8 @@ _BOUNDARIES = (SENTENCE_START, SENTENCE_END, ".")
 class Decoding:
     """Lengths count sentence tags. No run of `block` words occurs twice, whatever its case.
 
-    With `samples`, the summary is a consensus of `words` words between the beam's draft and that many sampled ones.
+    With `samples`, that many drafts and as many voters are sampled too. The summary is then the `words` words
+    of sentences, from the beam's text and the drafts, that agree most with the voters.
     """
 
     width: int
@@ -32,6 +32,9 @@ class Decoding:
     block: int
     samples: int = 0
     words: int = 260
+    draft_temperature: float = 0.7
+    voter_temperature: float = 1.0
+    beam_votes: int = 0
 
     def beam_only(self) -> Self:
         return replace(self, samples=0)
@@ -45,26 +48,33 @@ def write_summaries(
     best = [meeting.text_of(ids, vocabulary) for meeting, ids in zip(meetings, found, strict=True)]
     if not decoding.samples:
         return best
-    summaries = []
-    for meeting, text, samples in zip(meetings, best, _sample(start(), meetings, vocabulary, decoding), strict=True):
-        texts = [text] * _BEAM_VOTES + [meeting.text_of(ids, vocabulary) for ids in samples]
-        drafts = [[part for part in split_sentences(draft) if part.endswith(".")] for draft in texts]
-        summaries.append(consensus(drafts, words=decoding.words) or text)
-    return summaries
+    temperatures = np.repeat([decoding.draft_temperature, decoding.voter_temperature], decoding.samples)
+    sampled = sample_texts(start(), meetings, vocabulary, temperatures, decoding.min_length)
+    return [agree(text, samples, decoding) for text, samples in zip(best, sampled, strict=True)]
 
 
-def _sample(step: Step, meetings: Sequence[EncodedMeeting], vocabulary: Vocabulary, decoding: Decoding) -> np.ndarray:
-    """`[meeting, sample, token]`. The noise is fixed, so a meeting always gets the same summary."""
+def agree(best: str, samples: Sequence[str], decoding: Decoding) -> str:
+    """`best` is the beam's text, and `samples` holds the drafts and then the voters."""
+    drafts, voters = samples[: decoding.samples], samples[decoding.samples :]
+    return consensus([best, *drafts], [*voters, *[best] * decoding.beam_votes], words=decoding.words) or best
+
+
+def sample_texts(
+    step: Step, meetings: Sequence[EncodedMeeting], vocabulary: Vocabulary, temperatures: np.ndarray, length: int
+) -> list[list[str]]:
+    """For each meeting, one text at each temperature. The noise is fixed, so a meeting always gets the same ones."""
     noise = np.random.default_rng(0)
-    parents = np.repeat(np.arange(len(meetings)), decoding.samples)
+    parents = np.repeat(np.arange(len(meetings)), len(temperatures))
     limits = _id_limits(meetings, vocabulary)[parents, None]
     columns = [np.full(len(parents), START)]
-    for _ in range(decoding.max_length):
+    for _ in range(length):
         scores, ids = step(columns[-1], parents)
         parents = np.arange(len(parents))
-        drawn = scores + np.tile(noise.gumbel(size=(decoding.samples, ids.shape[1])), (len(meetings), 1))
-        columns.append(ids[parents, np.where((ids > END) & (ids < limits), drawn, -np.inf).argmax(axis=1)])
-    return np.stack(columns[1:], axis=1).reshape(len(meetings), decoding.samples, -1)
+        jitter = temperatures[:, None] * noise.gumbel(size=(len(temperatures), ids.shape[1]))
+        drawn = np.where((ids > END) & (ids < limits), scores + np.tile(jitter, (len(meetings), 1)), -np.inf)
+        columns.append(ids[parents, drawn.argmax(axis=1)])
+    rows = np.array(columns).T[:, 1:].reshape(len(meetings), len(temperatures), length)
+    return [[meeting.text_of(ids, vocabulary) for ids in own] for meeting, own in zip(meetings, rows, strict=True)]
 
 
 def _id_limits(meetings: Sequence[EncodedMeeting], vocabulary: Vocabulary) -> np.ndarray:
@@ -102,7 +112,7 @@ def search_summaries(
     parents = np.repeat(np.arange(len(beams)), width)
     while not all(beam.done for beam in beams):
         scores, ids = step(np.array([token for beam in beams for token in beam.last_tokens]), parents)
-        parents = np.arange(len(parents))
+        scores, ids, parents = scores[:, :_BEAM_CANDIDATES], ids[:, :_BEAM_CANDIDATES], np.arange(len(parents))
         for index, beam in enumerate(beams):
             rows = slice(index * width, (index + 1) * width)
             if not beam.done:
