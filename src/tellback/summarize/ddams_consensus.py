@@ -9,17 +9,12 @@ import numpy as np
 from tellback.summarize.ddams_text import split_sentences
 
 _WORD = re.compile(r"\w+")
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|s|e)\b")
 
 
 def consensus(drafts: Sequence[str], voters: Sequence[str], *, words: int) -> str:
     """At most `words` words of the drafts' whole sentences, agreeing with the voters and saying nothing twice."""
     whole = [[sentence for sentence in split_sentences(draft) if sentence.endswith(".")] for draft in drafts]
-    return pick_sentences(whole, voters, words=words, tokenize=_rough_stems, fresh=True)
-
-
-def _rough_stems(text: str) -> list[str]:
-    return _WORD.findall(_ENDING.sub("", text.lower()))
+    return pick_sentences(whole, voters, words=words, tokenize=lambda text: _WORD.findall(text.lower()), fresh=True)
 
 
 def pick_sentences(

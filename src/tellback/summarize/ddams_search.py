@@ -49,7 +49,9 @@ def write_summaries(
     if not decoding.samples:
         return best
     temperatures = np.repeat([decoding.draft_temperature, decoding.voter_temperature], decoding.samples)
-    sampled = sample_texts(start(), meetings, vocabulary, temperatures, decoding.min_length)
+    sampled = sample_texts(
+        start(), meetings, vocabulary, temperatures, (decoding.min_length + decoding.max_length) // 2
+    )
     return [agree(text, samples, decoding) for text, samples in zip(best, sampled, strict=True)]
 
 
