@@ -96,7 +96,7 @@ def wait_until(condition, seconds=60):
 if __name__ == "__main__":
     import stand_in  # By name, so that a Ray worker can import it too.
 
-    from tellback.cli import main, summarize
+    from tellback.cli import main, serve, summarize
 
-    summarize.ModelChoice = stand_in.StandInChoice
+    summarize.ModelChoice = serve.ModelChoice = stand_in.StandInChoice
     main()

@@ -1,9 +1,14 @@
 import json
+import re
+import signal
 import socket
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import httpx
 import pytest
 import stand_in
 from click.testing import CliRunner
@@ -185,6 +190,19 @@ def test_the_command_listens_on_loopback_and_makes_a_token_anywhere_else(start):
     assert f"#token={TOKEN}" in start(env={"TELLBACK_TOKEN": TOKEN})[0]
     assert "at least 16" in start(env={"TELLBACK_TOKEN": "short"})[0]
     assert page_link("::1", 80, token=None) == "http://[::1]:80/"
+
+
+def test_ctrl_c_stops_a_busy_server_without_a_traceback(gate):
+    command = [sys.executable, stand_in.__file__, "serve", "--no-browser", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            link = next(match[0] for line in server.stderr if (match := re.search(r"http://\S+", line)))
+            with httpx.stream("POST", f"{link}api/minutes/stream", content=held(), timeout=30, trust_env=False):
+                server.send_signal(signal.SIGINT)
+                assert server.wait(30) == 0
+            assert "Traceback" not in server.stderr.read()
+        finally:
+            server.kill()
 
 
 def test_a_port_in_use_is_explained(client):

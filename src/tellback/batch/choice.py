@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import json
-import os
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -13,9 +12,6 @@ from tellback.conversation import Conversation
 if TYPE_CHECKING:
     from tellback.summarize.summarizer import Summarizer
     from tellback.summarize.wording import Wording
-
-# ONNX Runtime starts its uploader as it is imported, before any call could turn it off.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 WORDINGS = ("checked", "quotes", "prose")
 

@@ -8,6 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,8 @@ def command(
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         settings = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=1)
-        uvicorn.Server(settings).run([listener])
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(settings).run([listener])
 
 
 def choose_token(*, is_shared: bool) -> str | None:

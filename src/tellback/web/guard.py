@@ -1,5 +1,6 @@
 """What every request passes first: who may ask, how much, and how many at once."""
 
+import asyncio
 import ipaddress
 import logging
 import re
@@ -78,8 +79,8 @@ class Guard:
             if is_upload and self._uploads > _MOST_UPLOADS:
                 raise busy()
             await self._app(scope, receive_within_limit, send_with_headers)
-        except ClientDisconnect:
-            pass
+        except (ClientDisconnect, asyncio.CancelledError):
+            pass  # The client has gone, or the server is stopping: neither is worth a traceback.
         except Exception as error:
             if not isinstance(refusal := error, HTTPException):
                 log_fault(error)
