@@ -41,6 +41,12 @@ def test_a_file_becomes_minutes_and_edited_minutes_become_every_format(client):
     assert "Grace is to send the plan" in client.post("/api/summary", json=minutes).json()["summary"]
 
 
+def test_a_rebuilt_summary_keeps_the_items_that_it_told_of(client):
+    decisions = [{"text": f"Plan {name} stands.", "evidence": [0]} for name in "ABCD"]
+    minutes = {"version": 1, "utterances": [{"text": "Hi."}], "summary": "Plan D stands.", "decisions": decisions}
+    assert "Plan D stands." in client.post("/api/summary", json=minutes).json()["summary"]
+
+
 def test_read_and_graph_answer_as_documented(client):
     [conversation] = client.post("/api/read", content=CHAT).json()["conversations"]
     graphs = schemas.Graphs(**client.post("/api/graph", json=conversation).json())

@@ -146,7 +146,10 @@ def summary(minutes: UploadedMinutes) -> Response:
     lists: list[list[Any]] = [minutes.decisions, minutes.actions, minutes.questions]
     for items in lists + [topic.notes for topic in minutes.topics]:
         items[:] = [item for item in items if item.evidence and item.text.strip(" .")]
-    return _json({"summary": lead(minutes)})
+    # The checker's scores are not saved, so the items that the summary already tells of keep their place.
+    told = minutes.summary.lower()
+    worth = {item.text: 2.0 * (item.text.rstrip(".").lower() in told) for item in minutes.items()}
+    return _json({"summary": lead(minutes, worth)})
 
 
 @_plain_routes.get("/example", response_class=Response, responses={200: {"content": {"text/vtt": {}}}})
