@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from tellback.summarize.summarizer import Summarizer
     from tellback.summarize.wording import Wording
 
+# Imported now, since its first import would otherwise replace the function of the same name below.
 import_module("tellback.summarize")
 
 # ONNX Runtime starts its telemetry uploader as it is imported, before any call could turn it off.

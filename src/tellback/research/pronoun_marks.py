@@ -9,7 +9,7 @@ from tellback.research.corpora import Record
 from tellback.summarize.cast import Cast
 from tellback.summarize.pronouns import FORMS, OBJECT, POSSESSIVE, REFLEXIVE, SUBJECT, first_name
 
-_LOCALES = ("en", "en_GB", "en_IE", "de_DE", "es_ES", "fr_FR", "it_IT", "pl_PL")
+_LOCALES = "en en_GB en_IE en_IN en_NZ en_US de_DE es_ES fr_FR it_IT nl_NL pl_PL pt_BR sv_SE".split()
 # A list counts for as much as two summaries, which is the least that settles a name.
 _LISTED = 2
 _PRONOUN_OF = {form: pronoun for pronoun, forms in FORMS.items() for form in forms}
@@ -32,12 +32,19 @@ def learn_pronouns(records: Iterable[Record]) -> dict[str, str]:
     for record in records:
         speakers = {first_name(utterance.get("speaker")) for utterance in record["utterances"]} - {""}
         for sentence in re.split(r"(?<=[.!?]) (?!S?[Hh]e\b)", record["summaries"][0]):
-            subject, *words = _TOKEN.findall(sentence) or [""]
-            decisive = next((word for word in words if word.lower() in _PRONOUN_OF or word[0].isupper()), "").lower()
-            if subject in speakers and decisive in _PRONOUN_OF and decisive != "him":
-                votes[subject][_PRONOUN_OF[decisive]] += 1
+            words = _TOKEN.finditer(sentence)
+            subject = next(words, None)
+            word = next((w for w in words if w[0].lower() in _PRONOUN_OF or w[0][0].isupper()), None)
+            if word and subject and subject[0] in speakers and word[0].lower() in _PRONOUN_OF and _case(word) != OBJECT:
+                votes[subject[0]][_PRONOUN_OF[word[0].lower()]] += 1
     winners = {name: (*count.most_common(1)[0], count.total()) for name, count in sorted(votes.items())}
-    return {name: pronoun for name, (pronoun, won, total) in winners.items() if won >= max(_LISTED, 0.75 * total)}
+    return {name: pronoun for name, (pronoun, won, total) in winners.items() if won >= max(_LISTED, 0.7 * total)}
+
+
+def _case(pronoun: re.Match[str]) -> str:
+    return _CASES.get(pronoun[0].lower()) or (
+        OBJECT if _NOT_A_NOUN.match(pronoun.string, pronoun.end()) else POSSESSIVE
+    )
 
 
 def mark_pronouns(summary: str, cast: Cast, pronouns: Mapping[str, str]) -> str:
@@ -54,7 +61,7 @@ def mark_pronouns(summary: str, cast: Cast, pronouns: Mapping[str, str]) -> str:
         elif word in cast.speakers or (word in pronouns and word not in _OPENING_WORDS):
             sentences[-1].append(word)
         elif word.lower() in _PRONOUN_OF:
-            case = _CASES.get(word.lower()) or (OBJECT if _NOT_A_NOUN.match(summary, match.end()) else POSSESSIVE)
+            case = _case(match)
             # Subjects come first, in this sentence and then in those before; an object is not the last one named.
             people = [name for sentence in reversed(sentences) for name in sentence] + list(cast.speakers)
             people = [name for name in people if case != OBJECT or [name] != sentences[-1][-1:]]

@@ -19,7 +19,9 @@ _MASKS = {
     "discourse_mask": "line_spans",
     "action_mask": "node_spans",
 }
-_GPU_TOKENS, _CPU_TOKENS = 80_000, 4_000
+_GPU_TOKENS, _CPU_TOKENS = 120_000, 4_000
+# What a source's beams add, or a batch of short ones would outgrow the memory.
+_ROOM = 150
 
 
 def collate(sources: Sequence[Source], device: torch.device) -> dict[str, Tensor]:
@@ -41,13 +43,19 @@ class TorchGenerator:
         self.network, self.search = network, search
 
     def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
-        device, results = self.network.embed_tokens.weight.device, {}
+        beams = self.beams(list(sources))
+        on_step()
+        return (beam.best() for beam in beams)
+
+    def beams(self, sources: Sequence[Source]) -> list[Beam]:
+        """Each source's finished search."""
+        device, beams = self.network.embed_tokens.weight.device, {}
         budget = _GPU_TOKENS if device.type == "cuda" else _CPU_TOKENS
-        for batch in batches_by_size(list(enumerate(sources)), lambda entry: len(entry[1]["tokens"]), budget):
-            beams = self._search([source for _, source in batch], device)
-            results |= {number: beam.best() for (number, _), beam in zip(batch, beams, strict=True)}
-            on_step()
-        return (results[number] for number in range(len(results)))
+        for batch in batches_by_size(
+            range(len(sources)), lambda number: len(sources[number]["tokens"]) + _ROOM, budget
+        ):
+            beams |= dict(zip(batch, self._search([sources[number] for number in batch], device), strict=True))
+        return [beams[number] for number in range(len(sources))]
 
     @torch.no_grad()
     def _search(self, sources: Sequence[Source], device: torch.device) -> list[Beam]:

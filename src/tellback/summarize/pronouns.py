@@ -16,7 +16,7 @@ _MARKED = re.compile(rf"(^|[.!?] )?({ALIAS.pattern})([{re.escape(''.join(MARKS))
 
 
 def first_name(speaker: str | None) -> str:
-    return next(iter(personal_names(speaker or "")), "")
+    return next(iter(personal_names(speaker or "")), "").title()
 
 
 def fill_pronouns(summary: str, cast: Cast, pronouns: Mapping[str, str]) -> str:

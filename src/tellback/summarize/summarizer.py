@@ -30,7 +30,7 @@ class Summarizer:
         if wording not in get_args(Wording):
             raise InputError(f"There is no wording {wording!r}. Choose one of {', '.join(get_args(Wording))}.")
         loaded = Model(model)
-        if loaded.task not in ("minutes", "summary", "ddams"):
+        if loaded.task not in ("minutes", "summary", "ranking", "ddams"):
             raise ModelError(f"{model} is a {loaded.task} model, which writes no summaries. Use minutes or chat.")
         self._ddams = DdamsSummarizer(loaded) if loaded.task == "ddams" else None
         if self._ddams is None:
@@ -54,7 +54,7 @@ class Summarizer:
 
 def _job_maker(model: Model, wording: Wording) -> Callable[[Conversation], Job]:
     analyse, builder = Analyser().analyse, SourceBuilder(model.tokenizer(), model.settings["marked_lines"])
-    if model.task == "summary":
+    if model.task != "minutes":
         return ChatWriter(analyse, builder, model.settings["pronouns"]).job
     return MinutesWriter(analyse, builder, Wordsmith(wording, None if wording == "prose" else Checker())).job
 

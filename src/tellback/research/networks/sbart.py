@@ -27,7 +27,6 @@ class Shape:
     fusion_norm: bool = True
     node_layers: int | None = None
     relation_embeddings: bool = False
-    decoder_layers: Sequence[int] | None = None
     rank: int = 16
     dropout: float = 0.1
 
@@ -60,18 +59,16 @@ class DecoderBlock(Block):
 
 
 class Stack(nn.Module):
-    """Blocks by their number in the base, so that a decoder with fewer still finds its weights."""
-
-    def __init__(self, config: Mapping[str, Any], blocks: Mapping[int, Block], dropout: float) -> None:
+    def __init__(self, config: Mapping[str, Any], blocks: Iterable[Block], dropout: float) -> None:
         super().__init__()
         self.embed_positions = Embedding(config["max_position_embeddings"] + _POSITION_OFFSET, config["d_model"])
         self.layernorm_embedding = nn.LayerNorm(config["d_model"])
         self.dropout = nn.Dropout(dropout)
-        self.layers = nn.ModuleDict({str(number): block for number, block in blocks.items()})
+        self.layers = nn.ModuleList(blocks)
 
     @property
     def blocks(self) -> list[Any]:
-        return list(self.layers.values())
+        return list(self.layers)
 
     def place(self, embedded: Tensor, positions: Tensor | None = None) -> Tensor:
         positions = torch.arange(embedded.shape[1], device=embedded.device) if positions is None else positions
@@ -86,13 +83,13 @@ class SBart(nn.Module):
         config, self.shape = base_config(base), shape
         width, heads, hidden = config["d_model"], config["encoder_attention_heads"], config["encoder_ffn_dim"]
         self.embed_tokens = Embedding(config["vocab_size"], width)
-        encoder = {
-            number: Block(Attention(width, heads, shape.rank), hidden, rank=shape.rank, dropout=shape.dropout)
-            for number in range(config["encoder_layers"])
-        }
-        kept = shape.decoder_layers or range(config["decoder_layers"])
+        encoder = [
+            Block(Attention(width, heads, shape.rank), hidden, rank=shape.rank, dropout=shape.dropout)
+            for _ in range(config["encoder_layers"])
+        ]
+        decoder = [DecoderBlock(width, heads, hidden, shape) for _ in range(config["decoder_layers"])]
         self.encoder = Stack(config, encoder, shape.dropout)
-        self.decoder = Stack(config, {n: DecoderBlock(width, heads, hidden, shape) for n in kept}, shape.dropout)
+        self.decoder = Stack(config, decoder, shape.dropout)
         self.graphs = nn.ModuleDict(
             {
                 graph: GraphEncoder(width, shape.graph_width or width, EDGE_KINDS if graph == "discourse" else 0)

@@ -10,6 +10,7 @@ TASKS = {
     "ddams": "ddams:DdamsTask",
     "discourse": "discourse:DiscourseTask",
     "minutes": "minutes:MinutesTask",
+    "ranking": "ranking:RankingTask",
     "summary": "summary:SummaryTask",
     "syntax": "syntax:SyntaxTask",
 }

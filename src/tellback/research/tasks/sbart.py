@@ -24,7 +24,6 @@ from tellback.research.recipe import Recipe
 from tellback.research.sbart_decoding import TorchGenerator, collate
 from tellback.research.sbart_export import export_sbart
 from tellback.research.task import Task, batches_by_size
-from tellback.research.weights import load_weights
 from tellback.runtime.bases import base_file
 from tellback.runtime.generator import MAX_SOURCE_TOKENS, Source
 from tellback.summarize.cast import ALIASES
@@ -32,6 +31,7 @@ from tellback.summarize.jobs import Job, run_jobs
 from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, search_of
 
 Analyse = Callable[[Conversation], Structure]
+LABEL_SMOOTHING = 0.1
 _NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
 
 
@@ -59,10 +59,6 @@ class SBartTask(Task):
             raise InputError(f"The recipe {recipe.name} has no validation examples. Name some in data.validation.")
         self._aliases = [ids[0] for ids in encode_text(tokenizer, [f" {alias}" for alias in ALIASES]) if len(ids) == 1]
         self.network = SBart(recipe.base, Shape(**recipe.network))
-        self.teacher: SBart | None = None
-        if teacher := recipe.data.get("teacher"):
-            self.teacher = SBart(recipe.base, replace(self.network.shape, decoder_layers=None)).requires_grad_(False)
-            load_weights(self.teacher, Path(teacher))
 
     @abstractmethod
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]: ...
@@ -114,29 +110,22 @@ class SBartTask(Task):
                 groups[any(part in name for part in _NEW_MODULES)]["params"].append(parameter)
         return [group for group in groups if group["params"]]
 
-    def _logits(self, network: SBart, batch: Sequence[Example]) -> Tensor:
+    def _logits(self, batch: Sequence[Example]) -> Tensor:
         """For every real target token of the batch, in order."""
-        source, targets = collate([e.source for e in batch], self.device), self.padded([e.target for e in batch], PAD)  # type: ignore[misc]
+        source = collate([example.source for example in batch], self.device)
+        targets = self.padded([example.target.tolist() for example in batch], PAD)
         real = np.concatenate([row * targets.shape[1] + np.arange(len(e.target)) for row, e in enumerate(batch)])
-        return network.logits(network(source, targets).flatten(0, 1)[torch.from_numpy(real).to(self.device)])
+        return self.network.logits(self.network(source, targets).flatten(0, 1)[torch.from_numpy(real).to(self.device)])
 
     def _targets(self, batch: Sequence[Example]) -> Tensor:
         return torch.from_numpy(np.concatenate([example.target for example in batch])).to(self.device)
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
-        targets, logits = self._targets(batch), self._logits(self.network, batch)
-        loss = functional.cross_entropy(logits, targets, label_smoothing=0.1)
-        if self.teacher is None:
-            return loss
-        with torch.no_grad():
-            taught = self._logits(self.teacher.eval(), batch).softmax(dim=-1)
-        return (loss + functional.cross_entropy(logits, taught)) / 2
+        return functional.cross_entropy(self._logits(batch), self._targets(batch), label_smoothing=LABEL_SMOOTHING)
 
     def validate(self) -> dict[str, float]:
         batches = batches_by_size(self.validation_examples, lambda e: e.size, self.recipe.data["batch_tokens"])
-        losses = [
-            functional.cross_entropy(self._logits(self.network, b), self._targets(b), reduction="none") for b in batches
-        ]
+        losses = [functional.cross_entropy(self._logits(b), self._targets(b), reduction="none") for b in batches]
         loss = torch.cat(losses).mean().item()
         return {"loss": loss, "score": -loss}
 
