@@ -33,8 +33,7 @@ class Decoding:
     samples: int = 0
     words: int = 260
     draft_temperature: float = 0.7
-    voter_temperature: float = 1.0
-    beam_votes: int = 0
+    voter_temperature: float = 1.2
 
     def beam_only(self) -> Self:
         return replace(self, samples=0)
@@ -49,19 +48,16 @@ def write_summaries(
     if not decoding.samples:
         return best
     temperatures = np.repeat([decoding.draft_temperature, decoding.voter_temperature], decoding.samples)
-    sampled = sample_texts(
+    sampled = _sample_texts(
         start(), meetings, vocabulary, temperatures, (decoding.min_length + decoding.max_length) // 2
     )
-    return [agree(text, samples, decoding) for text, samples in zip(best, sampled, strict=True)]
+    return [
+        consensus([text, *samples[: decoding.samples]], samples[decoding.samples :], words=decoding.words) or text
+        for text, samples in zip(best, sampled, strict=True)
+    ]
 
 
-def agree(best: str, samples: Sequence[str], decoding: Decoding) -> str:
-    """`best` is the beam's text, and `samples` holds the drafts and then the voters."""
-    drafts, voters = samples[: decoding.samples], samples[decoding.samples :]
-    return consensus([best, *drafts], [*voters, *[best] * decoding.beam_votes], words=decoding.words) or best
-
-
-def sample_texts(
+def _sample_texts(
     step: Step, meetings: Sequence[EncodedMeeting], vocabulary: Vocabulary, temperatures: np.ndarray, length: int
 ) -> list[list[str]]:
     """For each meeting, one text at each temperature. The noise is fixed, so a meeting always gets the same ones."""
