@@ -37,7 +37,7 @@ def plot_relations(rows: Sequence[Row], path: Path) -> None:
     for axes, (kind, name) in zip(others, _ROUGE_NAMES.items(), strict=True):
         means, errors = _intervals(scored, kind)
         axes.errorbar(means, range(len(scored)), xerr=errors, fmt="o", capsize=3)
-        axes.set(title=f"{name}, that relation alone")
+        axes.set(title=f"{name}, kept alone")
     figure.savefig(path, dpi=_DOTS_AN_INCH)
 
 
