@@ -10,6 +10,7 @@ import click
 from tellback.cli.summarize import wording_option
 from tellback.cli.train import corpora_option
 from tellback.conversation import Conversation
+from tellback.errors import InputError
 from tellback.writers import printable
 
 _MEASURES = ("rouge", "links", "topics", "syntax", "carb", "pronouns", "coverage", "who")
@@ -44,16 +45,18 @@ def command(
     The papers' own outputs for the split are added where the corpora folder has them.
     """
     from tellback import Summarizer
-    from tellback.research.corpora import load_split, require_fields
     from tellback.research.evaluation import analyses, systems
+    from tellback.research.evaluation.minutes import references_of
+    from tellback.research.forms import load_conversations
     from tellback.research.scoring import scorer_name
     from tellback.structure.analysis import Analyser
 
     if measure != "rouge":
         click.echo(json.dumps(analyses.measure(measure, corpora, split, next(iter(models), None))))
         return
-    records = load_split(corpora, split)
-    require_fields(records, "id", "utterances")
+    records = load_conversations(corpora, split)
+    if not any(references_of(record)[0] for record in records):
+        raise InputError(f"{split} has nothing to score against. Give its conversations `summaries` or `minutes`.")
     conversations = [Conversation.from_dict(record) for record in records]
     results = {str(path): systems.read_outputs(path, records) for path in outputs}
     for model in models:
@@ -63,9 +66,9 @@ def command(
     results |= dict(systems.baselines(corpora, split, records, results, extractive=textrank))
     if not results:
         raise click.UsageError("There is nothing to score. Give a file of outputs, --model or --textrank.")
-    structures = map(Analyser().analyse, conversations) if by else None
-    sizes = structures and [len(found.links if by == "edges" else found.triples) for found in structures]
-    figures = systems.compare(records, results, sizes=sizes)
+    structures = map(Analyser().analyse, conversations) if by else ()
+    sizes = [len(found.links if by == "edges" else found.triples) for found in structures]
+    figures = systems.compare(records, results, sizes=sizes or None)
     if format == "json":
         click.echo(json.dumps({"scorer": scorer_name(), "split": split, "systems": figures}))
     else:

@@ -68,9 +68,14 @@ def refer(text: str, utterances: Sequence[Utterance]) -> str:
             length, reference = max(_copies(text[word.start() :], utterances), key=lambda c: c[0], default=(0, ""))
             # A short common word is no one's text, and is shorter than a reference.
             if length > 5 or (length and not word[0].islower()):
-                parts += [text[done : word.start()], reference]
+                parts += [_literal(text[done : word.start()]), reference]
                 done = word.start() + length
-    return "".join([*parts, text[done:]])
+    return "".join([*parts, _literal(text[done:])])
+
+
+def _literal(text: str) -> str:
+    """An empty reference breaks up what would otherwise read as one."""
+    return re.sub(r"\{(?=\d)", "{{0:0-0}", text)
 
 
 def _copies(text: str, utterances: Sequence[Utterance]) -> Iterator[tuple[int, str]]:

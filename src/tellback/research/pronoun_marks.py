@@ -38,7 +38,7 @@ def learn_pronouns(records: Iterable[Record]) -> dict[str, str]:
             if word and subject and subject[0] in speakers and word[0].lower() in _PRONOUN_OF and _case(word) != OBJECT:
                 votes[subject[0]][_PRONOUN_OF[word[0].lower()]] += 1
     winners = {name: (*count.most_common(1)[0], count.total()) for name, count in sorted(votes.items())}
-    return {name: pronoun for name, (pronoun, won, total) in winners.items() if won >= max(_LISTED, 0.7 * total)}
+    return {name: pronoun for name, (pronoun, won, total) in winners.items() if won >= max(_LISTED, 0.85 * total)}
 
 
 def _case(pronoun: re.Match[str]) -> str:

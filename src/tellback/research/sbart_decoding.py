@@ -49,7 +49,8 @@ class TorchGenerator:
 
     def beams(self, sources: Sequence[Source]) -> list[Beam]:
         """Each source's finished search."""
-        device, beams = self.network.embed_tokens.weight.device, {}
+        device = self.network.embed_tokens.weight.device
+        beams: dict[int, Beam] = {}
         budget = _GPU_TOKENS if device.type == "cuda" else _CPU_TOKENS
         for batch in batches_by_size(
             range(len(sources)), lambda number: len(sources[number]["tokens"]) + _ROOM, budget

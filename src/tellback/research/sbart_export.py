@@ -82,7 +82,8 @@ def _export_decoder(network: SBart, layout: dict[str, dict[str, int]], beams: in
                 bounds = given[f"{name}_last"], given["memory_capacity"], given[f"{name}_nothing"]
                 memories.append(StoredMemory(*pair, given[f"{name}_scales_{number}"], *bounds, beams))
         states = network.decode(given["tokens"][:, None], given["positions"].long()[:, None], histories, memories)
-        extended = [part for cache in (*histories, *memories) for part in (cache.keys, cache.values)]
+        stored: list[StoredHistory | StoredMemory] = [*histories, *memories]
+        extended = [part for cache in stored for part in (cache.keys, cache.values)]
         return [*network.likeliest(states, candidates(beams)), *extended]
 
     outputs = [f"new_{name}_{part}_{number}" for name, number in caches for part in _PARTS[:2]]

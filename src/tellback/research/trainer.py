@@ -18,6 +18,7 @@ from tellback.research.recipe import Recipe, Training
 from tellback.research.task import Task
 from tellback.research.tasks import task_class
 from tellback.research.weights import load_weights, own_state
+from tellback.runtime.store import Model
 
 log = logging.getLogger(__name__)
 CHECKPOINT = "checkpoint.pt"
@@ -41,8 +42,8 @@ def train(recipe: Recipe, corpora: Path, folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder} is not empty and holds no run to resume. Choose another folder, or remove it.")
     set_seed(recipe.training.seed)
     task = task_class(recipe.task)(recipe, corpora)
-    if recipe.training.start:
-        load_weights(task.network, Path(recipe.training.start))
+    if start := recipe.training.start:
+        load_weights(task.network, Path(start) if Path(start).is_file() else Model(start).folder)
     trainer = Trainer(task, folder)
     trainer.run()
     if not trainer.accelerator.is_main_process:

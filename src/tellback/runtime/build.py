@@ -92,6 +92,14 @@ class _Filler:
         self.add("Mul", [self.add("CastLike", [rows, scales], f"{output}:float"), row_scales_of], output)
 
 
+def _varying(graph: onnx.GraphProto) -> set[str]:
+    """The values that depend on an input."""
+    varying = {value.name for value in graph.input if not value.name.startswith(WEIGHT_PREFIX)}
+    for node in graph.node:
+        varying.update(node.output if varying.intersection(node.input) else ())
+    return varying
+
+
 def fill_graph(
     source: Path, target: Path, weights: MergedWeights, *, int8: bool, on_node: Callable[[], object]
 ) -> None:
@@ -99,17 +107,18 @@ def fill_graph(
     model = onnx.load(source, load_external_data=False)
     metadata = {entry.key: entry.value for entry in model.metadata_props}
     lowered = set(json.loads(metadata["int8"])) if int8 else set()
-    transposes = {
-        n.output[0]: n.input[0] for n in model.graph.node if n.op_type == "Transpose" and n.input[0] in lowered
-    }
+    original, varying = model.graph.node, _varying(model.graph)
+    transposes = {n.output[0]: n.input[0] for n in original if n.op_type == "Transpose" and n.input[0] in lowered}
+    # A product of weights alone stays in float, which ONNX Runtime then computes once, on loading.
+    still_needed = {node.input[1] for node in original if node.op_type == "MatMul" and node.input[0] not in varying}
     with target.with_suffix(".data").open("wb") as data:
         filler = _Filler(model.graph, weights, data, target.with_suffix(".data").name)
         for node in model.graph.node:
-            if node.op_type == "MatMul" and node.input[1] in transposes:
+            if node.op_type == "MatMul" and node.input[1] in transposes and node.input[0] in varying:
                 filler.multiply(node.input[0], transposes[node.input[1]], node.output[0])
             elif node.op_type == "Gather" and node.input[0] in lowered:
                 filler.look_up(node.input[0], node.input[1], node.output[0])
-            elif node.output[0] not in transposes:
+            elif node.output[0] not in transposes or node.output[0] in still_needed:
                 filler.keep(node)
             on_node()
     nodes = [onnx.NodeProto.FromString(node.SerializeToString()) for node in filler.nodes]

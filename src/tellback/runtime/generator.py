@@ -120,8 +120,8 @@ class _Batch:
             rows = sources * self.width
             binding.bind_output("log_probabilities")
             binding.bind_output("next_tokens")
-            for name, array in {"tokens": self.tokens[:rows], "positions": self.positions[:rows]}.items():
-                _bind(binding, name, array)
+            _bind(binding, "tokens", self.tokens[:rows])
+            _bind(binding, "positions", self.positions[:rows])
             for name, array in self.capacities.items():
                 _bind(binding, name, array)
             _bind_caches(binding, "history", self.history[:, :, :rows])

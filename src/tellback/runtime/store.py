@@ -57,6 +57,8 @@ class Model:
         return tokenizer
 
     def session(self, graph: str) -> onnxruntime.InferenceSession:
+        if not (self.folder / f"{graph}.onnx").is_file():
+            raise ModelError(f"{self.folder} is damaged: it has no {graph}.onnx. Copy or train it again.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_threads()
         # Spinning threads gain a twentieth on an idle machine, and take several times as long on a busy one.

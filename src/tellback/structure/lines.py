@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tellback.conversation import Conversation, Utterance
+from tellback.structure.language import foreign_language
 
 _USUAL_WORDS, _MOST_WORDS = 40, 64
 # A byte is at most one token, so any line fits the model.
 _MOST_BYTES, _LONGEST_WORD = 640, 150
 _LONGEST_PAUSE = 5.0
+_LANGUAGE_BLOCK = 40
 
 _WORD = re.compile(rf"\S{{1,{_LONGEST_WORD}}}")
 _FILLER = re.compile(r"(?:[Uu]+[hm]+|[Ee]rm*|[Hh]m+|Mm+|mmm+)[,.…]*|\{\w+\}|<\w+/>")
@@ -34,8 +36,9 @@ def split_lines(conversation: Conversation) -> Lines:
     lines: list[Utterance] = []
     origins: list[list[int]] = []
     last_line: dict[int, int] = {}
+    spoken = list(_cleaned(conversation.utterances))
     for run in _runs(conversation.utterances):
-        words = [(word, index) for index in run for word in spoken_words(conversation.utterances[index].text)]
+        words = [(word, index) for index in run for word in spoken[index]]
         for number, piece in enumerate(_pack(words)):
             indices = list(dict.fromkeys(index for _, index in piece))
             first = conversation.utterances[indices[0]]
@@ -44,6 +47,13 @@ def split_lines(conversation: Conversation) -> Lines:
             origins.append(indices)
             last_line |= dict.fromkeys(indices, len(lines) - 1)
     return Lines(replace(conversation, utterances=lines), origins)
+
+
+def _cleaned(utterances: Sequence[Utterance]) -> Iterator[list[str]]:
+    """English hesitations are real words elsewhere (German "um" and "er"), so other languages keep them."""
+    for first in range(0, len(utterances), _LANGUAGE_BLOCK):
+        texts = [utterance.text for utterance in utterances[first : first + _LANGUAGE_BLOCK]]
+        yield from map(_WORD.findall if foreign_language(" ".join(texts)) else spoken_words, texts)
 
 
 def spoken_words(text: str) -> list[str]:

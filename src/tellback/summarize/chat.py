@@ -8,9 +8,9 @@ from tellback.errors import InputError
 from tellback.minutes import Minutes
 from tellback.runtime.beam import Hypothesis
 from tellback.runtime.generator import Source
+from tellback.structure.language import foreign_language
 from tellback.structure.lines import split_lines
 from tellback.summarize.cast import Cast, Roster
-from tellback.summarize.language import foreign_language
 from tellback.summarize.passage import Script, halves
 from tellback.summarize.pronouns import fill_pronouns
 from tellback.summarize.sources import SourceBuilder

@@ -9,7 +9,7 @@ from text_to_num import alpha2digit
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _MONTHS = tuple("january february march april may june july august september october november december".split())
 _PADDING = re.compile(
-    r"\b(?:by|on|at|the|of|for|end|close|later|first thing|latest|eod|noon|midday|lunchtime|"
+    r"\b(?:by|on|at|the|of|for|end|day|close|later|first thing|latest|eod|noon|midday|lunchtime|"
     r"morning|afternoon|evening|night|\d{1,2}(?:[:.]\d\d)? ?[ap]m)\b|[,.]"
 )
 _HALF_A_YEAR = timedelta(days=183)
@@ -23,7 +23,7 @@ def due_date(due: str | None, spoken_on: str | None) -> str | None:
         today = date.fromisoformat(spoken_on[:10])
     except ValueError:
         return None
-    phrase = re.sub(r"this (?:morning|afternoon|evening)|tonight|end of (?:the )?day", "today", due.lower())
+    phrase = re.sub(r"this (?:morning|afternoon|evening)|tonight|end of (?:the )?day$", "today", due.lower())
     day = _day(list(dict.fromkeys(_PADDING.sub(" ", alpha2digit(phrase, "en", threshold=0)).split())), today)
     return day.isoformat() if day else None
 

@@ -7,12 +7,12 @@ from tellback.conversation import Conversation, Structure
 from tellback.minutes import Minutes
 from tellback.runtime.beam import Hypothesis
 from tellback.runtime.generator import Source
+from tellback.structure.language import foreign_language
 from tellback.structure.lines import split_lines
 from tellback.structure.passages import cut_passages
 from tellback.summarize.assembly import Section, assemble
 from tellback.summarize.cast import Roster
 from tellback.summarize.drafts import heading, numbered, read_drafts
-from tellback.summarize.language import foreign_language
 from tellback.summarize.passage import Passage, Script, halves
 from tellback.summarize.revisions import Revisions
 from tellback.summarize.sources import SourceBuilder

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tellback.summarize.checker import Judge, Verdict
+from tellback.summarize.checker import Judge
 from tellback.summarize.claims import claim, grounds, premise
 from tellback.summarize.drafts import Draft, Style
 from tellback.summarize.guards import invents, misattributes
+from tellback.summarize.missed import missed_questions, missed_tasks
 from tellback.summarize.passage import Passage
 from tellback.summarize.quotes import quote
 from tellback.summarize.words import content, covering, keywords
 
 Wording = Literal["checked", "quotes", "prose"]
-_UNJUDGED = Verdict(right=1, worth=0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class Entry:
     gist: Draft
     owner: str | None = None
     due: str | None = None
-    worth: float = _UNJUDGED.worth
+    worth: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -50,23 +50,25 @@ class Wordsmith:
         cited = [draft if draft.lines else _with_citations(draft, passage) for draft in drafts]
         if self.wording == "prose":
             return [_entry(draft, passage, quoted=False) for draft in cited]
-        entries = (self._checked(_without_unsaid_deadline(draft, passage), passage) for draft in cited)
-        return [entry for entry in entries if entry.kind != "notes" or entry.worth >= self._least("worth")]
+        quotes = self.wording == "quotes"
+        entries = [self._checked(_without_unsaid_deadline(draft, passage), passage, quoted=quotes) for draft in cited]
+        missed = (*missed_tasks(cited, passage), *missed_questions(cited, passage))
+        found = (self._checked(draft, passage, quoted=True) for draft in missed)
+        return entries + [entry for entry in found if entry.kind != "notes"]
 
-    def _checked(self, draft: Draft, passage: Passage) -> Entry:
-        """What fails is quoted, as a note: a doubtful task or decision is not shown as one."""
+    def _checked(self, draft: Draft, passage: Passage, *, quoted: bool) -> Entry:
+        """Doubtful wording gives way to a quotation, and a doubtful task or decision is shown only as a note."""
+        if self.judge is None or (quoted and draft.kind == "notes"):
+            return _entry(draft, passage, quoted=quoted)
         lines, behind = passage.hidden, grounds(draft, passage.hidden)
-        verdict = _UNJUDGED
-        if self.judge is not None and (self.wording == "checked" or draft.kind != "notes"):
-            verdict = self.judge.verdict(premise(lines, behind), claim(draft))
+        verdict = self.judge.verdict(premise(lines, behind), claim(draft))
         named = draft.text if draft.owner in (None, "Everyone") else f"{draft.text}, {draft.owner}"
         breaks_a_rule = invents(named, lines, [lines[number] for number in behind]) or misattributes(draft, lines)
-        passes = verdict.right >= self._least(draft.kind) and not breaks_a_rule
-        entry = replace(_entry(draft, passage, quoted=self.wording == "quotes" or not passes), worth=verdict.worth)
-        return entry if passes else replace(entry, kind="notes", owner=None, due=None)
-
-    def _least(self, name: str) -> float:
-        return self.judge.thresholds[name] if self.judge else 0
+        chance = 0 if breaks_a_rule else verdict.right
+        entry = _entry(draft, passage, quoted=quoted or chance < self.judge.thresholds["wording"])
+        if draft.kind != "notes" and chance < self.judge.thresholds[draft.kind]:
+            entry = replace(entry, kind="notes", owner=None, due=None)
+        return replace(entry, worth=verdict.worth)
 
 
 def quoted_note(passage: Passage, line: int) -> Entry:

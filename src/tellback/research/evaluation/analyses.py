@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from tellback.conversation import Conversation
-from tellback.research.corpora import load_split
+from tellback.research.corpora import load_split, require_fields
 from tellback.research.evaluation import actions
 from tellback.research.evaluation.links import attach_to_previous, link_figures
 from tellback.research.evaluation.segments import segment_figures
@@ -16,6 +16,7 @@ from tellback.structure.syntax import SyntaxParser
 def measure(name: str, corpora: Path, split: str, model: str | None) -> dict[str, Any]:
     """`model` is a parser's folder, in place of the shipped one."""
     if name == "coverage":
+        require_fields(load_split(corpora, split), "id", "utterances")
         return actions.measure_coverage(corpora, Analyser().analyse, split=split)
     if name == "who":
         return actions.measure_who(corpora, Analyser().analyse, Path(split))
@@ -23,6 +24,8 @@ def measure(name: str, corpora: Path, split: str, model: str | None) -> dict[str
         records, parse = load_split(corpora, split), DiscourseParser(model or "discourse").parse
         if name == "topics":
             return segment_figures(records, parse)
+        if not all("adjacency_pairs" in record for record in records):
+            require_fields(records, "links")
         parses = [parse(Conversation.from_dict(record)) for record in records]
         rule = list(map(attach_to_previous, records))
         return {"parser": link_figures(records, parses), "attach to previous": link_figures(records, rule)}

@@ -23,7 +23,10 @@ def match_figures(records: Sequence[Record], outputs: Sequence[Record]) -> dict[
     """How many tasks and decisions match, where the references are itemised minutes alone."""
     figures = {}
     for kind in () if any("summaries" in record for record in records) else ("actions", "decisions"):
-        pairs = [(r["minutes"].get(kind, []), o.get(kind, [])) for r, o in zip(records, outputs, strict=True)]
+        pairs = [
+            (record.get("minutes", {}).get(kind, []), output.get(kind, []))
+            for record, output in zip(records, outputs, strict=True)
+        ]
         hits = 100 * sum(_matches(*pair) for pair in pairs)
         wanted, shown = (sum(len(pair[side]) for pair in pairs) for side in (0, 1))
         wholes = {"precision": shown, "recall": wanted, "f1": (wanted + shown) / 2}

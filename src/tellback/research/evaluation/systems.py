@@ -73,5 +73,5 @@ def compare(
 def _bands(sizes: np.ndarray | None, count: int) -> Iterator[tuple[str, np.ndarray]]:
     yield "", np.arange(count)
     if sizes is not None:
-        for rows in np.array_split(np.argsort(sizes, kind="stable"), min(_BANDS, count)):
-            yield f" (size {sizes[rows].min()} to {sizes[rows].max()})", rows
+        for band, rows in enumerate(np.array_split(np.argsort(sizes, kind="stable"), min(_BANDS, count)), 1):
+            yield f" (size {sizes[rows].min()} to {sizes[rows].max()}, third {band})", rows

@@ -79,8 +79,8 @@ def attend(
     if torch.jit.is_tracing() and mask is None and not causal:
         return _FusedAttention.apply(queries, keys, values, heads)
     allowed = None if mask is None else mask[:, None, None, :]
-    parts = (split_heads(part, heads) for part in (queries, keys, values))
-    return join_heads(functional.scaled_dot_product_attention(*parts, attn_mask=allowed, is_causal=causal))
+    queries, keys, values = (split_heads(part, heads) for part in (queries, keys, values))
+    return join_heads(functional.scaled_dot_product_attention(queries, keys, values, allowed, is_causal=causal))
 
 
 class Attention(nn.Module):

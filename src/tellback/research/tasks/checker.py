@@ -92,7 +92,7 @@ class CheckerTask(Task):
             origin = "judged_notes" if item["kind"] == "notes" else "judged_others"
             yield example(labelled(item), item["verdict"], origin, item["worth"])
         for item in items["revisions"]:
-            later = [Utterance(*(resolve(part, spoken) for part in line)) for line in item["later"]]
+            later = [Utterance(resolve(speaker, spoken), resolve(text, spoken)) for speaker, text in item["later"]]
             tokens = pair_tokens(self.tokenizer, *later_pair(restored(item, spoken), lines, later, roster))
             yield Example(tokens, item["verdict"], "revisions", None)
         right = [draft for draft in map(labelled, items["close_labels"]) if draft.lines]

@@ -25,7 +25,7 @@ class MinutesTask(SBartTask):
     """A record's `minutes` teach the styles in `data.styles`; the files in `data.close_labels` add the close one."""
 
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]:
-        require_fields(records, "utterances", "minutes")
+        require_fields(records, "minutes")
         barred = self.recipe.data.get("barred_licences", [])
         records = [record for record in records if record.get("licence") not in barred]
         close, shuffler = load_labels(self.recipe.data.get("close_labels", [])), random.Random(0)
@@ -33,7 +33,7 @@ class MinutesTask(SBartTask):
         self.analyses.prepare(lines.conversation for lines in passages)
         for record, lines in zip(records, passages, strict=True):
             styles = dict.fromkeys(self.recipe.data.get("styles", ["free"]), reference_drafts(record))
-            if record.get("id") in close:
+            if record["id"] in close:
                 styles["close"] = [restored(item, utterances_of(record)) for item in close[record["id"]]]
             script = Script(lines.conversation.utterances, self.analyse(lines.conversation))
             roster, title = Roster(lines.conversation.speakers), record.get("title") or "Discussion"

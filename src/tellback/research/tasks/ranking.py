@@ -29,7 +29,8 @@ class Contest(Example):
 
     @property
     def size(self) -> int:
-        return len(self.source["tokens"]) + (len(self.candidates) + 1) * max(map(len, [self.target, *self.candidates]))
+        longest = max(len(self.target), *map(len, self.candidates))
+        return len(self.source["tokens"]) + (len(self.candidates) + 1) * longest
 
 
 class RankingTask(SummaryTask):

@@ -1,5 +1,6 @@
 """What training S-BART comes to, whether it writes summaries or minutes."""
 
+import logging
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -17,8 +18,9 @@ from tellback.conversation import Conversation, Link, Structure, Triple
 from tellback.errors import InputError
 from tellback.minutes import Minutes
 from tellback.research.analyses import Analyses, random_links
-from tellback.research.corpora import Record, load_split, write_records
+from tellback.research.corpora import Record, write_records
 from tellback.research.evaluation.systems import compare
+from tellback.research.forms import load_conversations
 from tellback.research.networks.sbart import SBart, Shape
 from tellback.research.recipe import Recipe
 from tellback.research.sbart_decoding import TorchGenerator, collate
@@ -30,8 +32,10 @@ from tellback.summarize.cast import ALIASES
 from tellback.summarize.jobs import Job, run_jobs
 from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, search_of
 
+log = logging.getLogger(__name__)
 Analyse = Callable[[Conversation], Structure]
 LABEL_SMOOTHING = 0.1
+_HOLD_OUT_EVERY = 10
 _NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
 
 
@@ -50,15 +54,21 @@ class SBartTask(Task):
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
+        try:
+            shape = Shape(**recipe.network)
+        except TypeError as error:
+            raise InputError(f"{recipe.name}: {error}. See docs/training.md for the keys of [network].") from error
         tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
         self.builder = SourceBuilder(tokenizer, recipe.data.get("marked_lines", False))
-        self.analyses = Analyses()
+        self.analyses, self._too_long = Analyses(), 0
         self.training_examples = list(self.examples(self.records("train"), augment=True))
         self.validation_examples = list(self.examples(self.records("validation"), augment=False))
+        if self._too_long:
+            log.warning("Left out %d examples of more than %d tokens.", self._too_long, MAX_SOURCE_TOKENS)
         if not self.validation_examples:
             raise InputError(f"The recipe {recipe.name} has no validation examples. Name some in data.validation.")
         self._aliases = [ids[0] for ids in encode_text(tokenizer, [f" {alias}" for alias in ALIASES]) if len(ids) == 1]
-        self.network = SBart(recipe.base, Shape(**recipe.network))
+        self.network = SBart(recipe.base, shape)
 
     @abstractmethod
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]: ...
@@ -71,11 +81,21 @@ class SBartTask(Task):
     def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]: ...
 
     def records(self, role: str) -> list[Record]:
-        """The records of `data.train` or `data.validation`, each split up to its `data.limits`."""
-        return [record for split in self.recipe.data[role] for record in self._split(split)]
+        """The records of `data.train` or `data.validation`. Without the latter, some of the former are held out."""
+        held_out = not self._splits("validation")
+        if not (splits := self._splits("train" if held_out else role)):
+            raise InputError(f"The recipe {self.recipe.name} names no data. Add --set data.train=FILE.")
+        records = [record for split in splits for record in self._split(split)]
+        if held_out:
+            return [record for n, record in enumerate(records) if (n % _HOLD_OUT_EVERY > 0) == (role == "train")]
+        return records
+
+    def _splits(self, role: str) -> list[str]:
+        named = self.recipe.data.get(role, [])
+        return [named] if isinstance(named, str) else named
 
     def _split(self, split: str) -> list[Record]:
-        return load_split(self.corpora, split)[: self.recipe.data.get("limits", {}).get(split)]
+        return load_conversations(self.corpora, split)[: self.recipe.data.get("limits", {}).get(split)]
 
     def analyse(self, conversation: Conversation) -> Structure:
         found = self.analyses.analyse(conversation)
@@ -88,6 +108,8 @@ class SBartTask(Task):
         tokens = [*encode_text(self.builder.tokenizer, [f" {target}"])[0], END]
         if source is not None and len(tokens) < MAX_SOURCE_TOKENS:
             yield Example(source, np.array(tokens))
+        else:
+            self._too_long += 1
 
     def batches(self, shuffler: random.Random) -> list[list[Example]]:
         examples = [self._swap_names(e, shuffler) if shuffler.random() < 0.5 else e for e in self.training_examples]
@@ -137,7 +159,7 @@ class SBartTask(Task):
 
     def test(self, folder: Path) -> dict[str, Any]:
         figures: dict[str, Any] = {"gates": self.network.gates()}
-        for number, split in enumerate(self.recipe.data.get("test", [])):
+        for number, split in enumerate(self._splits("test")):
             records = self._split(split)
             results = self.write(records, self.analyse)
             figures[split] = _figures(records, results)

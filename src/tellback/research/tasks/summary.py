@@ -17,10 +17,10 @@ class SummaryTask(SBartTask):
     pronouns: dict[str, str]
 
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]:
-        require_fields(records, "utterances", "summaries")
+        require_fields(records, "summaries")
         if augment:
             self.pronouns = learn_pronouns(records) | self._inherited_pronouns()
-        chats = [hidden_chat(Conversation.from_dict({"id": "", **record})) for record in records]
+        chats = [hidden_chat(Conversation.from_dict(record)) for record in records]
         self.analyses.prepare(hidden for hidden, _ in chats)
         for record, (hidden, cast) in zip(records, chats, strict=True):
             if hidden.utterances:

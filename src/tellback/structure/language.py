@@ -1,13 +1,12 @@
 """Telling when a text is not English, which the models would misreport."""
 
 import functools
+import re
 from typing import Any
-
-from tellback.summarize.words import words
 
 # Common in English and rare as words of other languages.
 _ENGLISH = frozenset(
-    "the and you that this with have what are not but for it's will would can they there from be it of she your our "
+    "the and you that this with have what are not but for will would can they there from be it of she your our "
     "just about how when yes yeah thanks please know think don at my did were got going see out up".split()
 )
 _SURELY_ENGLISH = 0.08
@@ -17,7 +16,7 @@ _CERTAIN = 0.9
 
 def foreign_language(text: str) -> str | None:
     """The code of the text's language, if that is surely not English."""
-    spoken = words(text)
+    spoken = re.findall(r"[^\W_]+", text.lower())
     # Most text stops here, which spares it the half second that loading the identifier takes.
     if sum(word in _ENGLISH for word in spoken) >= _SURELY_ENGLISH * len(spoken):
         return None
