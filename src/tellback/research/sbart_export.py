@@ -1,7 +1,7 @@
 """S-BART as two ONNX graphs: the encoder for one source, and one decoder step for many."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,19 @@ def candidates(beams: int) -> int:
     return 2 * beams + 2
 
 
-def export_sbart(network: SBart, example: Source, beams: int, folder: Path) -> dict[str, dict[str, int]]:
-    """Write both graphs, and return the sizes of the memories that pass between them."""
+def export_sbart(
+    network: SBart, example: Source, beams: int, folder: Path, *, outliers: Mapping[str, list[int]] | None = None
+) -> dict[str, dict[str, int]]:
+    """Write both graphs, and return the sizes of the memories that pass between them.
+
+    `outliers` are used in the decoder alone: rounding the encoder's inputs costs a seventh as much.
+    """
     layout = {}
     for name, number, reader in _numbered_readers(network):
         size = reader.k_proj.weight.shape[0] // reader.heads
         layout[name] = {"readers": number + 1, "heads": reader.heads, "size": size}
     _export_encoder(network, example, folder / "encoder.onnx")
-    _export_decoder(network, layout, beams, folder / "decoder.onnx")
+    _export_decoder(network, layout, beams, folder / "decoder.onnx", outliers)
     return layout
 
 
@@ -52,7 +57,9 @@ def _export_encoder(network: SBart, example: Source, path: Path) -> None:
     export_graph(network, encode, {name: torch.tensor(array)[None] for name, array in example.items()}, outputs, path)
 
 
-def _export_decoder(network: SBart, layout: dict[str, dict[str, int]], beams: int, path: Path) -> None:
+def _export_decoder(
+    network: SBart, layout: dict[str, dict[str, int]], beams: int, path: Path, outliers: Mapping[str, list[int]] | None
+) -> None:
     sources, steps, text = 2, 3, layout["text"]
     inputs = {
         "tokens": torch.zeros(sources * beams, dtype=torch.long),
@@ -87,4 +94,4 @@ def _export_decoder(network: SBart, layout: dict[str, dict[str, int]], beams: in
         return [*network.likeliest(states, candidates(beams)), *extended]
 
     outputs = [f"new_{name}_{part}_{number}" for name, number in caches for part in _PARTS[:2]]
-    export_graph(network, step, inputs, ["log_probabilities", "next_tokens", *outputs], path)
+    export_graph(network, step, inputs, ["log_probabilities", "next_tokens", *outputs], path, outliers=outliers)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
@@ -52,10 +52,10 @@ class _Filler:
             tensor.external_data.add(key=key, value=str(value))
         return name
 
-    def add(self, operator: str, inputs: list[str], output: str, domain: str | None = None) -> str:
+    def add(self, operator: str, inputs: list[str], output: str, **options: Any) -> str:
         if output not in self.known:
             self.known.add(output)
-            self.nodes.append(helper.make_node(operator, inputs, [output], domain=domain))
+            self.nodes.append(helper.make_node(operator, inputs, [output], **options))
         return output
 
     def keep(self, node: onnx.NodeProto) -> None:
@@ -64,7 +64,21 @@ class _Filler:
                 self.store(name, self.weight(name))
         self.nodes.append(node)
 
-    def multiply(self, rows: str, name: str, output: str) -> None:
+    def multiply(self, rows: str, name: str, output: str, outliers: list[int]) -> None:
+        """A few channels of some inputs are tens of times the rest, and would take up all of int8. Those stay float."""
+        weight = self.weight(name)
+        if not outliers:
+            self._multiply_rounded(rows, name, weight, output)
+            return
+        usual, key = np.ones(weight.shape[1], np.float32), f"{rows}:{outliers}"
+        usual[outliers] = 0
+        picked = self.add("Gather", [rows, self.store(f"{key}:channels", np.array(outliers))], f"{key}:picked", axis=-1)
+        exact = self.add("MatMul", [picked, self.store(f"{name}:outliers", weight[:, outliers].T)], f"{output}:exact")
+        rest = self.add("Mul", [rows, self.store(f"{key}:mask", usual)], f"{key}:rest")
+        self._multiply_rounded(rest, name, weight * usual, f"{output}:rounded")
+        self.add("Add", [f"{output}:rounded", exact], output)
+
+    def _multiply_rounded(self, rows: str, name: str, weight: np.ndarray, output: str) -> None:
         """One activation scale a row: a scale a tensor costs several ROUGE points and ties a result to its batch."""
         step, zero = self.store("step", np.array(1 / 127, np.float32)), self.store("zero", np.array(128, np.uint8))
         last_axis = self.store("last_axis", np.array([-1], np.int64))
@@ -74,11 +88,11 @@ class _Filler:
         rounded = self.add("QuantizeLinear", [scaled, step, zero], f"{rows}:uint8")
         matrix, scales = f"{name}:columns", f"{name}:column_scales"
         if matrix not in self.known:
-            values, row_scales = round_for_product(self.weight(name))
+            values, row_scales = round_for_product(weight)
             self.store(matrix, values.T)
             self.store(scales, row_scales)
         inputs = [rounded, matrix, step, scales, zero]
-        product = self.add("MatMulIntegerToFloat", inputs, f"{output}:unscaled", "com.microsoft")
+        product = self.add("MatMulIntegerToFloat", inputs, f"{output}:unscaled", domain="com.microsoft")
         self.add("Mul", [product, peaks], output)
 
     def look_up(self, name: str, indices: str, output: str) -> None:
@@ -107,6 +121,7 @@ def fill_graph(
     model = onnx.load(source, load_external_data=False)
     metadata = {entry.key: entry.value for entry in model.metadata_props}
     lowered = set(json.loads(metadata["int8"])) if int8 else set()
+    outliers = json.loads(metadata.get("outliers", "{}"))
     original, varying = model.graph.node, _varying(model.graph)
     transposes = {n.output[0]: n.input[0] for n in original if n.op_type == "Transpose" and n.input[0] in lowered}
     # A product of weights alone stays in float, which ONNX Runtime then computes once, on loading.
@@ -115,7 +130,8 @@ def fill_graph(
         filler = _Filler(model.graph, weights, data, target.with_suffix(".data").name)
         for node in model.graph.node:
             if node.op_type == "MatMul" and node.input[1] in transposes and node.input[0] in varying:
-                filler.multiply(node.input[0], transposes[node.input[1]], node.output[0])
+                name = transposes[node.input[1]]
+                filler.multiply(node.input[0], name, node.output[0], outliers.get(name, []))
             elif node.op_type == "Gather" and node.input[0] in lowered:
                 filler.look_up(node.input[0], node.input[1], node.output[0])
             elif node.output[0] not in transposes or node.output[0] in still_needed:

@@ -15,7 +15,7 @@ MAX_SOURCE_TOKENS = 1024
 Source = dict[str, np.ndarray]
 # Matrix products gain little beyond this many rows, and every row costs memory.
 _ROWS = 24
-_MOST_SOURCES = 8
+_MOST_SOURCES = 12
 
 
 class Generator(Protocol):

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tellback.conversation import Conversation
 from tellback.minutes import Action, Item, Minutes, Topic
@@ -54,8 +55,9 @@ def assemble(conversation: Conversation, lines: Lines, roster: Roster, sections:
             items.append(Item(entry.text, evidence, entry.quoted))
 
     minutes.topics = [topic for number, topic in enumerate(topics) if number in noted]
-    for items in (minutes.decisions, minutes.actions, minutes.questions, *(topic.notes for topic in topics)):
-        items.sort(key=lambda item: item.evidence[0])
+    lists: list[list[Any]] = [minutes.decisions, minutes.actions, minutes.questions, *(t.notes for t in topics)]
+    for listed in lists:
+        listed.sort(key=lambda item: item.evidence[0])
     minutes.summary = lead(minutes, {entry.text: entry.worth for entry in entries})
     return minutes
 

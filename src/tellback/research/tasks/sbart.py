@@ -20,6 +20,7 @@ from tellback.minutes import Minutes
 from tellback.research.analyses import Analyses, random_links
 from tellback.research.corpora import Record, write_records
 from tellback.research.evaluation.systems import compare
+from tellback.research.export import find_outliers
 from tellback.research.forms import load_conversations
 from tellback.research.networks.sbart import SBart, Shape
 from tellback.research.recipe import Recipe
@@ -35,6 +36,7 @@ from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, sea
 log = logging.getLogger(__name__)
 Analyse = Callable[[Conversation], Structure]
 LABEL_SMOOTHING = 0.1
+_CALIBRATION = 4
 _HOLD_OUT_EVERY = 10
 _NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
 
@@ -187,7 +189,10 @@ class SBartTask(Task):
         found = Structure([Link(0, 1, "comment")], [Triple("Casey", "rings", "the venue", False, None, 0)])
         example = self.builder.build([" Casey: I ring the venue.", " Morgan: Good."], found)
         assert example is not None
-        memories = export_sbart(self.network, example, self.recipe.decoding["beams"], folder)
+        outliers = find_outliers(self.network, lambda: self._logits(self.validation_examples[:_CALIBRATION]))
+        # After the activation, which channels are large changes from token to token.
+        steady = {name: channels for name, channels in outliers.items() if not name.endswith("fc2")}
+        memories = export_sbart(self.network, example, self.recipe.decoding["beams"], folder, outliers=steady)
         return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
 
 
