@@ -1,7 +1,12 @@
 """Fixtures for tests that build tiny models."""
 
+import os
+
 import pytest
 from tiny import tiny_bart
+
+# Tiny networks gain nothing from threads, and PyTorch's crawl when the machine is busy.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

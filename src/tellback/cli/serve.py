@@ -56,7 +56,10 @@ def command(
         report(f"Tellback is at {link}  (Ctrl+C stops it)")
         if browser and _has_screen():
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        settings = uvicorn.Config(app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=1)
+        # Uvicorn's own logging set-up would close every handler that the process already has.
+        settings = uvicorn.Config(
+            app, log_config=None, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=1
+        )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(settings).run([listener])
 
