@@ -14,7 +14,7 @@ from tellback.runtime.store import Model
 MAX_SOURCE_TOKENS = 1024
 Source = dict[str, np.ndarray]
 # Matrix products gain little beyond this many rows, and every row costs memory.
-_ROWS = 24
+_ROWS = 48
 _MOST_SOURCES = 12
 
 

@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 
 from tellback.errors import ModelError
 from tellback.runtime.bases import base_file, local_folder
-from tellback.runtime.threads import usable_threads
+from tellback.runtime.threads import machine_is_idle, usable_threads
 
 FOLDER_VERSION = 1
 SHIPPED = Path(__file__).parent.parent / "weights"
@@ -61,8 +61,10 @@ class Model:
             raise ModelError(f"{self.folder} is damaged: it has no {graph}.onnx. Copy or train it again.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = usable_threads()
-        # Spinning threads gain a twentieth on an idle machine, and take several times as long on a busy one.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Spinning threads save a sixth of the time on an idle machine, and take several times as long on a busy one.
+        options.add_session_config_entry("session.intra_op.allow_spinning", "1" if machine_is_idle() else "0")
+        # Sessions take turns, so one that has finished must leave the cores to the next.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False
         options.log_severity_level = 3
         return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])

@@ -1,5 +1,6 @@
-"""How many threads to run."""
+"""How many threads to run, and whether they have the cores to themselves."""
 
+import functools
 import math
 import os
 from pathlib import Path
@@ -27,3 +28,11 @@ def usable_threads() -> int:
 
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, math.ceil(min(allowed, psutil.cpu_count(logical=False) or allowed, _container_cores())))
+
+
+@functools.cache
+def machine_is_idle() -> bool:
+    """Whether, when first asked, other work took less than half a core."""
+    import psutil
+
+    return sum(psutil.cpu_percent(0.06, percpu=True)) < 50
