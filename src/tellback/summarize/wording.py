@@ -47,14 +47,25 @@ class Wordsmith:
         return passage.cast.reveal(title)
 
     def entries(self, drafts: Sequence[Draft], passage: Passage) -> list[Entry]:
-        cited = [draft if draft.lines else _with_citations(draft, passage) for draft in drafts]
+        return [self.note(draft, passage) for draft in drafts if draft.kind == "notes"] + self.outcomes(drafts, passage)
+
+    def note(self, draft: Draft, passage: Passage) -> Entry:
+        return self._worded(_with_citations(draft, passage), passage)
+
+    def outcomes(self, drafts: Sequence[Draft], passage: Passage) -> list[Entry]:
+        """The tasks, decisions and questions, from all of a passage's drafts. A doubted one comes back as a note."""
+        cited = [_with_citations(draft, passage) for draft in drafts]
+        entries = [self._worded(draft, passage) for draft in cited if draft.kind != "notes"]
         if self.wording == "prose":
-            return [_entry(draft, passage, quoted=False) for draft in cited]
-        quotes = self.wording == "quotes"
-        entries = [self._checked(_without_unsaid_deadline(draft, passage), passage, quoted=quotes) for draft in cited]
+            return entries
         missed = (*missed_tasks(cited, passage), *missed_questions(cited, passage))
         found = (self._checked(draft, passage, quoted=True) for draft in missed)
         return entries + [entry for entry in found if entry.kind != "notes"]
+
+    def _worded(self, draft: Draft, passage: Passage) -> Entry:
+        if self.wording == "prose":
+            return _entry(draft, passage, quoted=False)
+        return self._checked(_without_unsaid_deadline(draft, passage), passage, quoted=self.wording == "quotes")
 
     def _checked(self, draft: Draft, passage: Passage, *, quoted: bool) -> Entry:
         """Doubtful wording gives way to a quotation, and a doubtful task or decision is shown only as a note."""
@@ -85,6 +96,8 @@ def _entry(draft: Draft, passage: Passage, *, quoted: bool) -> Entry:
 
 
 def _with_citations(draft: Draft, passage: Passage) -> Draft:
+    if draft.lines:
+        return draft
     found = covering(content(draft.text), [content(line.text) for line in passage.hidden], 2)
     return replace(draft, lines=tuple(found or [0]))
 
