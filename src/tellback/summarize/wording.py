@@ -7,6 +7,7 @@ from typing import Literal
 from tellback.summarize.checker import Judge
 from tellback.summarize.claims import claim, grounds, premise
 from tellback.summarize.drafts import Draft, Style
+from tellback.summarize.endings import with_ending
 from tellback.summarize.guards import invents, misattributes
 from tellback.summarize.missed import missed_questions, missed_tasks
 from tellback.summarize.passage import Passage
@@ -77,6 +78,8 @@ class Wordsmith:
         breaks_a_rule = invents(named, lines, [lines[number] for number in behind]) or misattributes(draft, lines)
         chance = 0 if breaks_a_rule else verdict.right
         entry = _entry(draft, passage, quoted=quoted or chance < self.judge.thresholds["wording"])
+        if draft.kind == "notes" and not entry.quoted:
+            entry = replace(entry, text=with_ending(entry.gist, passage))
         if draft.kind != "notes" and chance < self.judge.thresholds[draft.kind]:
             entry = replace(entry, kind="notes", owner=None, due=None)
         return replace(entry, worth=verdict.worth)
