@@ -1,81 +1,117 @@
-"""Other engines, given a shipped model's merged weights (without its graph modules) and its exact input tokens."""
+"""Other engines, running plain BART on the tokens that Tellback's generator was given.
 
+As a script it reads a `Trial` as JSON and prints its figures. It does not import Tellback, so any interpreter
+that has the engine can run it. An engine is a function from the sources' tokens to the tokens written.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from tellback.runtime.bases import base_file, our_name
-from tellback.runtime.store import Model
-from tellback.runtime.tensors import MergedWeights
+from measuring import peak_megabytes, seconds
 
-BATCH = 16
+# For every process that imports a peer, which might otherwise report its use as it is imported.
+ENVIRONMENT = os.environ | dict.fromkeys(
+    ["OPENVINO_TELEMETRY_OPTOUT", "NNCF_CI", "ORT_DISABLE_TELEMETRY", "HF_HUB_DISABLE_TELEMETRY", "HF_HUB_OFFLINE"], "1"
+)
+BEGIN, PAD, END = 0, 1, 2
 
 
-def convert(model: Model, folder: Path) -> None:
+@dataclass(frozen=True, kw_only=True)
+class Trial:
+    """`batch` counts sources. CTranslate2 shares `threads` out among `workers`, each with a batch of its own."""
+
+    engine: str
+    folder: str
+    sources: list[list[int]]
+    beams: int
+    max_length: int
+    length_penalty: float
+    threads: int
+    workers: int
+    batch: int
+    repeats: int
+
+    def run(self, python: str) -> dict:
+        """Its figures and the tokens `written`, from a process of its own."""
+        printed = subprocess.check_output([python, __file__], input=json.dumps(asdict(self)).encode(), env=ENVIRONMENT)
+        return json.loads(printed)
+
+
+def ctranslate2_engine(trial: Trial):
+    # It imports these if it finds them, and their memory is not its own.
+    sys.modules.update(torch=None, transformers=None)
     import ctranslate2
-    import torch
-    from transformers import BartConfig, BartForConditionalGeneration, GenerationConfig, PreTrainedTokenizerFast
 
-    network = BartForConditionalGeneration(BartConfig.from_json_file(base_file(model.base, "config.json")))
-    weights = MergedWeights(model.folder / "weights.safetensors", model.base, "")
-    for name, parameter in network.named_parameters():
-        parameter.data = torch.tensor(weights[our_name(name)])
-    network.generation_config = GenerationConfig(eos_token_id=2, pad_token_id=1, decoder_start_token_id=2)
-    network.save_pretrained(folder / "transformers")
-    marks = {"bos_token": "<s>", "eos_token": "</s>", "unk_token": "<unk>", "pad_token": "<pad>"}
-    tokenizer = PreTrainedTokenizerFast(tokenizer_object=model.tokenizer(), **marks)
-
-    class Converter(ctranslate2.converters.TransformersConverter):
-        def load_tokenizer(self, *_, **__):
-            return tokenizer
-
-    Converter(str(folder / "transformers")).convert(str(folder / "ctranslate2"), quantization="int8")
-
-
-def ctranslate2_engine(model: Model, folder: Path, threads: int):
-    """Returns a function from the sources' tokens to the number of tokens written."""
-    import ctranslate2
-
-    translator = ctranslate2.Translator(str(folder / "ctranslate2"), compute_type="int8", intra_threads=threads)
-    tokenizer, decoding = model.tokenizer(), model.settings["decoding"]
+    threads = {"inter_threads": trial.workers, "intra_threads": trial.threads // trial.workers}
+    translator = ctranslate2.Translator(trial.folder, compute_type="int8", **threads)
+    pieces = json.loads(Path(trial.folder, "shared_vocabulary.json").read_bytes())
+    numbers = {piece: number for number, piece in enumerate(pieces)}
 
     def generate(sources):
+        # Given a batch size, it sorts the sources by length itself.
         results = translator.translate_batch(
-            [[tokenizer.id_to_token(token) for token in source] for source in sources],
-            target_prefix=[["<s>"]] * len(sources),
-            max_batch_size=BATCH,
-            beam_size=decoding["beams"],
-            length_penalty=decoding.get("length_penalty", 1),
-            max_decoding_length=decoding["max_length"],
+            [[pieces[token] for token in source] for source in sources],
+            target_prefix=[[pieces[BEGIN]]] * len(sources),
+            max_batch_size=trial.batch,
+            beam_size=trial.beams,
+            length_penalty=trial.length_penalty,
+            max_decoding_length=trial.max_length,
         )
-        return sum(len(result.hypotheses[0]) - 1 for result in results)
+        return [[numbers[piece] for piece in result.hypotheses[0][1:]] for result in results]
 
     return generate
 
 
-def transformers_engine(model: Model, folder: Path, threads: int):
-    import torch
+def openvino_engine(trial: Trial):
+    from optimum.intel import OVModelForSeq2SeqLM
+
+    settings = {"INFERENCE_NUM_THREADS": trial.threads, "PERFORMANCE_HINT": "LATENCY", "CACHE_DIR": ""}
+    return _generating(OVModelForSeq2SeqLM.from_pretrained(trial.folder, ov_config=settings), trial, torch_threads=1)
+
+
+def transformers_engine(trial: Trial):
     from transformers import BartForConditionalGeneration
 
-    torch.set_num_threads(threads)
-    network, decoding = (
-        BartForConditionalGeneration.from_pretrained(folder / "transformers"),
-        model.settings["decoding"],
-    )
-    search = {"num_beams": decoding["beams"], "max_new_tokens": decoding["max_length"], "suppress_tokens": [0]}
-    if decoding["beams"] > 1:
-        search |= {"early_stopping": True, "length_penalty": decoding.get("length_penalty", 1)}
+    return _generating(BartForConditionalGeneration.from_pretrained(trial.folder), trial, torch_threads=trial.threads)
+
+
+def _generating(network, trial: Trial, *, torch_threads: int):
+    """Transformers' search, in batches of like length. Beside another engine, PyTorch's threads would only compete."""
+    import torch
+
+    torch.set_num_threads(torch_threads)
+    search = {"num_beams": trial.beams, "max_new_tokens": trial.max_length, "suppress_tokens": [BEGIN]}
+    if trial.beams > 1:
+        search |= {"early_stopping": True, "length_penalty": trial.length_penalty}
 
     def generate(sources):
-        ordered, written = sorted(sources, key=len), 0
-        for first in range(0, len(ordered), BATCH):
-            rows = [torch.tensor(source) for source in ordered[first : first + BATCH]]
-            tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=1)
-            start = torch.tensor([[2, 0]] * len(rows))
-            written += int(
-                (network.generate(tokens, attention_mask=tokens != 1, decoder_input_ids=start, **search) > 2).sum()
-            )
+        ordered, written = sorted(sources, key=len), []
+        for first in range(0, len(ordered), trial.batch):
+            rows = [torch.tensor(source) for source in ordered[first : first + trial.batch]]
+            tokens = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=PAD)
+            start = torch.tensor([[END, BEGIN]] * len(rows))
+            output = network.generate(tokens, attention_mask=(tokens != PAD).long(), decoder_input_ids=start, **search)
+            written += [row[row > END].tolist() for row in output]
         return written
 
     return generate
 
 
-ENGINES = {"ctranslate2": ctranslate2_engine, "transformers": transformers_engine}
+ENGINES = {"ctranslate2": ctranslate2_engine, "openvino": openvino_engine, "transformers": transformers_engine}
+
+
+def main() -> None:
+    trial = Trial(**json.load(sys.stdin))
+    generate, runs = ENGINES[trial.engine](trial), []
+    # Some engines finish loading only when they first run.
+    generate([min(trial.sources, key=len)])
+    time = seconds(lambda: runs.append(generate(trial.sources)), repeats=trial.repeats)
+    json.dump({"seconds": time, "peak MB": peak_megabytes(), "written": runs[0]}, sys.stdout)
+
+
+if __name__ == "__main__":
+    main()
