@@ -333,3 +333,15 @@ def test_unnamed_columns_are_told_by_their_content_aloud(header):
 
 def test_an_option_names_the_format():
     assert said("name,text\nAda,Hi", format="text") == [(None, "name,text Ada,Hi")]
+
+
+def test_a_wide_table_whose_first_column_has_no_name():
+    others = "".join(f"\tmeasurement {number}" for number in range(40))
+    rows = "".join(f"{number}\t{name}\t{text}\n" for number, (name, text) in enumerate(TWO_TURNS))
+    assert said(f"\tspeaker\ttext{others}\n{rows}") == TWO_TURNS
+
+
+def test_the_id_is_the_whole_name_of_the_file():
+    assert read_one("Ada: Hello.\nBen: Hi.", "Budget, line items.txt").id == "Budget, line items"
+    record = '{"utterances": [{"speaker": "Ada", "text": "Hello."}]}\n'
+    assert [each.id for each in read_text(record * 2, "Q1, line 4.jsonl")] == ["Q1, line 4-1", "Q1, line 4-2"]

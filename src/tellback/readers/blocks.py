@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tellback.conversation import Conversation
+from tellback.readers.dates import NUMERIC_DATE, find_day
 from tellback.readers.labels import could_be_handle, is_field, looks_like_name
 from tellback.readers.plain import count_labelled, unmarked
 from tellback.readers.preamble import LONGEST_TITLE_BLOCK, end_of_summary, is_notice, is_summary_heading, under_preamble
 from tellback.readers.source import Source
-from tellback.readers.times import CLOCK, NUMERIC_DATE, count_from_first, find_day, seconds
+from tellback.readers.times import CLOCK, count_from_first, seconds
 from tellback.readers.turns import Turn, ends_sentence
 
 _NAME = r"(?P<name>[^\s:](?:[^:\n]{0,98}?[^\s:])??)"

@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from tellback.conversation import Conversation, Utterance
+from tellback.readers.dates import NUMERIC_DATE, find_day, resolve_days
 from tellback.readers.source import Source
-from tellback.readers.times import CLOCK, NUMERIC_DATE, find_day, moment, resolve_days, seconds, timestamp
+from tellback.readers.times import CLOCK, moment, seconds, timestamp
 
 # For each role, the names that its column goes by, the surest first.
 _NAMES = {

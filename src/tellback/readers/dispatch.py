@@ -1,10 +1,7 @@
-"""Finding the reader for a source, and tidying what it returns."""
+"""Finding the reader for a source, and running it."""
 
-import math
 import re
-import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 
 from tellback.conversation import Conversation
 from tellback.errors import InputError
@@ -12,13 +9,8 @@ from tellback.readers.archives import Export
 from tellback.readers.formats import FORMATS, Format
 from tellback.readers.opening import Record
 from tellback.readers.source import Source
-from tellback.readers.times import find_day
-from tellback.readers.turns import keep
+from tellback.readers.tidying import tidy
 
-# Control codes, marks that only steer the direction of text, and halves of emoji.
-_UNSPOKEN = re.compile(
-    r"\x1b\[[\d;]{0,32}m|[\0-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
 _MARKUP = re.compile(r"<(?:!doctype|html|\?xml|head|body)\b|\{\\rtf", re.IGNORECASE)
 # What walking a record raises when it has the marks of a format and not its shape.
 _SHAPE_ERRORS = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError, RecursionError)
@@ -34,7 +26,7 @@ def conversations_in(opened: Source | Export) -> Iterator[Conversation]:
         found = FORMATS[name].reader.read(opened)
     try:
         for conversation in found:
-            yield conversation if name == "tellback" else _tidy(conversation, opened.name)
+            yield conversation if name == "tellback" else tidy(conversation, opened.name)
     except InputError:
         raise
     except _SHAPE_ERRORS as error:
@@ -63,26 +55,3 @@ def _format_of(source: Source) -> str:
     raise source.error(
         'this JSON is in an unknown format. The simplest that is read is {"utterances": [{"speaker": …, "text": …}]}.'
     )
-
-
-def _tidy(conversation: Conversation, name: str) -> Conversation:
-    """The conversation without empty messages or invisible characters, and dated by its file's name if need be."""
-    for utterance in conversation.utterances:
-        utterance.text = _clean(utterance.text)
-        utterance.speaker = _clean_name(utterance.speaker)
-        if not math.isfinite((utterance.start or 0) + (utterance.end or 0)):
-            utterance.start = utterance.end = None
-    conversation.utterances = keep(conversation.utterances, [u.text for u in conversation.utterances])
-    conversation.id, conversation.title = _clean(conversation.id), _clean_name(conversation.title)
-    if conversation.date is None and not any(u.sent for u in conversation.utterances):
-        conversation.date = find_day(re.split(r"[/\\]", name)[-1])
-    return conversation
-
-
-def _clean(text: str) -> str:
-    return unicodedata.normalize("NFC", _UNSPOKEN.sub("", text)).replace("\xa0", " ").strip()
-
-
-@lru_cache(maxsize=1024)
-def _clean_name(name: str | None) -> str | None:
-    return " ".join(_clean(name or "").split()) or None

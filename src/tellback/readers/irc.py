@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 
 from tellback.conversation import Conversation
+from tellback.readers.dates import find_day
 from tellback.readers.preamble import under_preamble
 from tellback.readers.source import Source
-from tellback.readers.times import count_from_first, find_day, moment, seconds
+from tellback.readers.times import count_from_first, moment, seconds
 from tellback.readers.turns import Turn
 
 _STAMP = re.compile(
@@ -45,8 +46,8 @@ def read(source: Source) -> Iterator[Conversation]:
     for line in source.lines:
         stamp, rest = _split(line)
         said = _MESSAGE.match(rest) or (stamp and _COLUMNS.match(rest))
-        if not said and (stamp or not turns) and not _EVENT.search(rest[:200]):
-            said = _ACTION.match(rest) if stamp else None
+        if stamp and not said and not _EVENT.search(rest[:200]):
+            said = _ACTION.match(rest)
         if said:
             speaker, text = said["nick"], rest[said.end() :]
             if re.search("bridge|relay", speaker, re.IGNORECASE) and (relayed := _MESSAGE.match(text)):

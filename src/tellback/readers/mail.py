@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tellback.conversation import Conversation, Utterance
+from tellback.readers.dates import find_day
 from tellback.readers.mail_html import html_text
 from tellback.readers.mail_quotes import History, display_name, unfold
 from tellback.readers.source import Source
-from tellback.readers.times import find_day
 from tellback.readers.turns import link_replies
 
 if TYPE_CHECKING:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 
 from tellback.conversation import Utterance
-from tellback.readers.times import CLOCK, find_day, moment
+from tellback.readers.dates import find_day
+from tellback.readers.times import CLOCK, moment
 
 _ATTRIBUTION = re.compile(
     r"(?:On|Am|Le|El|Il|Op|Em|Den) (?P<when>.{0,60}\d(?:\s?[AaPp]\.?\s?[Mm]\b\.?| Uhr)?(?: [+-]\d{4})?)[,\s]+"

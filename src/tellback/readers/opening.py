@@ -17,7 +17,7 @@ from tellback.readers.archives import Export, folder_export, unpack
 from tellback.readers.binary import refuse_binary
 from tellback.readers.limits import MAX_FILE_BYTES, MAX_RECORD_BYTES, MAX_UNPACKED_BYTES, check_size
 from tellback.readers.options import ReadingOptions
-from tellback.readers.source import Source
+from tellback.readers.source import Source, stem
 
 STANDARD_INPUT = "-"
 _RECORD = re.compile(rb'(?:\xef\xbb\xbf)?\s*+\{(?=.*"(?:utterances|messages)"\s*:).*\}\s*+')
@@ -31,11 +31,12 @@ _SIGNATURE_BYTES = 8192
 class Record(Source):
     """One line of a JSON Lines file."""
 
+    file: str = ""
     line: int = 1
 
     @property
     def id(self) -> str:
-        return f"{super().id}-{self.line}"
+        return f"{stem(self.file)}-{self.line}"
 
 
 def name_of(path: str | os.PathLike[str]) -> str:
@@ -104,7 +105,7 @@ def _records(stream: IO[bytes], first: bytes, name: str, options: ReadingOptions
         return
     for number, line in chain(opening, filled):
         check_size(name, len(line), MAX_RECORD_BYTES, what=f"line {number}")
-        yield Record(f"{name}, line {number}", line, options, number)
+        yield Record(f"{name}, line {number}", line, options, name, number)
 
 
 def _rest(stream: IO[bytes], first: bytes, name: str, *, seekable: bool) -> bytes:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from tellback.conversation import Conversation, Utterance
+from tellback.readers.dates import find_day
 from tellback.readers.labels import is_field, looks_like_name, split_label
 from tellback.readers.source import Source
-from tellback.readers.times import CLOCK, find_day
+from tellback.readers.times import CLOCK
 from tellback.readers.turns import ends_sentence
 
 _TRANSCRIPT_HEADING = re.compile(r"(?:(?:full|meeting|raw|call) )?transcript(?:ion)?", re.IGNORECASE)

@@ -1,6 +1,5 @@
 """One input in memory, and the views of it that readers share: text, lines and JSON."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,6 +9,7 @@ from typing import Any
 from tellback.conversation import Conversation, Utterance
 from tellback.errors import InputError
 from tellback.readers.limits import MAX_NESTING
+from tellback.readers.loose_json import is_nested_too_deep, opens_like_json, parse_json
 from tellback.readers.options import ReadingOptions, notify
 
 # What Windows and macOS save text in. With every known code page on offer, short files are misjudged.
@@ -20,13 +20,10 @@ _ENCODINGS = (
 )
 # IRC and terminals colour text with these control codes, which would pass for binary data.
 _WITHOUT_STYLE_CODES = bytes.maketrans(b"\x02\x03\x0f\x16\x1b\x1d\x1f", b" " * 7)
-_JSON_OPENING = re.compile(r'(?://[^\n]*\s*+)*+(?:\{\s*+(?:["}]|//|\Z)|\[\s*+(?:[{\[]|\]\s*\Z|"[^"\n]*+"\s*[,\]]|\Z))')
-_JSON_SLIPS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|//[^\n]*|,(?=\s*+[\]}])')
 _FENCED = re.compile(r"\s*+```\w*+ *\n(.*\n)```\s*+", re.DOTALL)
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,32}m")
-_NOT_SPACE = re.compile(r"\S")
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,32}m")
 _HEAD_LINES = 400
-HEAD_WIDTH = 400
+_HEAD_WIDTH = 400
 
 
 @dataclass
@@ -50,8 +47,8 @@ class Source:
 
     @property
     def id(self) -> str:
-        """What a conversation is called that has no id of its own: the file's name, without extensions."""
-        return PurePath(self.name.partition(", line ")[0].removesuffix(".gz")).stem
+        """What a conversation is called that has no id of its own."""
+        return stem(self.name)
 
     @cached_property
     def encoding(self) -> str:
@@ -75,7 +72,7 @@ class Source:
             raise self.error(f"it cannot be read as {self.encoding} text ({error}). Save it as UTF-8.") from error
         if not self.options.get("encoding") and not self.encoding.lower().startswith(("ascii", "utf")):
             self.notify(f"not UTF-8, so read as {self.encoding}. If letters look wrong, give --encoding.")
-        text = _COLOUR_CODE.sub("", text.lstrip("\ufeff"))
+        text = COLOUR_CODE.sub("", text.lstrip("\ufeff"))
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
         return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
@@ -87,45 +84,32 @@ class Source:
     def head(self) -> list[str]:
         """The beginnings of the first lines that hold anything: enough to recognise a format by."""
         lines = self.text.lstrip().split("\n", _HEAD_LINES)[:_HEAD_LINES]
-        return [line[:HEAD_WIDTH].replace("\xa0", " ").strip() for line in lines if line.strip()]
+        return [beginning(line) for line in lines if line.strip()]
 
     @property
     def is_json(self) -> bool:
-        return _JSON_OPENING.match(self.text.lstrip()) is not None
+        return opens_like_json(self.text)
 
     @cached_property
     def json(self) -> Any:
         """The JSON value, or the list of them where several follow each other."""
         too_deep = self.error(f"its JSON is nested deeper than the limit of {MAX_NESTING} levels. No export is.")
         try:
-            value = _parse_json(self.text)
+            value = parse_json(self.text)
         except RecursionError as error:
             raise too_deep from error
         except ValueError as error:
             raise self.error(f"the JSON is cut off or damaged ({error}). Export or download it again.") from error
-        if _is_nested_too_deep(value):
+        if is_nested_too_deep(value):
             raise too_deep
         return value
 
 
-def _parse_json(text: str) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError:
-        # Editing by hand leaves comments and trailing commas, which have only one meaning.
-        text = _JSON_SLIPS.sub(r"\1", text)
-    decoder, values, position = json.JSONDecoder(strict=False), [], 0
-    while start := _NOT_SPACE.search(text, position):
-        value, position = decoder.raw_decode(text, start.start())
-        values.append(value)
-    return values[0] if len(values) == 1 else values
+def beginning(line: str) -> str:
+    """A line as `Source.head` has it."""
+    return line.lstrip()[:_HEAD_WIDTH].replace("\xa0", " ").rstrip()
 
 
-def _is_nested_too_deep(value: Any) -> bool:
-    level = [value] if isinstance(value, dict | list) else []
-    for _ in range(MAX_NESTING):
-        children = (child for node in level for child in (node.values() if isinstance(node, dict) else node))
-        level = [child for child in children if isinstance(child, dict | list)]
-        if not level:
-            return False
-    return True
+def stem(path: str) -> str:
+    """A file's name without its folder and extension, nor that of gzip."""
+    return PurePath(path.removesuffix(".gz")).stem

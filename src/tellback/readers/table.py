@@ -10,7 +10,7 @@ from tellback.conversation import Conversation
 from tellback.readers.columns import conversations, find_columns
 from tellback.readers.limits import MAX_FILE_BYTES
 from tellback.readers.plain import count_labelled
-from tellback.readers.source import HEAD_WIDTH, Source
+from tellback.readers.source import Source, beginning
 from tellback.readers.times import CLOCK
 from tellback.readers.turns import ends_sentence
 
@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Conversation]:
     if found := _find_header(source):
         separator, names = found
         # Rows above the header are titles, which need not be valid CSV.
-        first = next(n for n, line in enumerate(source.lines) if _cells(line[:HEAD_WIDTH], separator) == names)
+        first = next(n for n, line in enumerate(source.lines) if _cells(beginning(line), separator) == names)
         header, *rows = _rows(source, first, separator)
     else:
         separator = max(_SEPARATORS, key=lambda each: sum(each in line for line in source.head))
@@ -83,7 +83,7 @@ def _name_columns(source: Source, rows: list[list[str]]) -> tuple[list[str], lis
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.strip()], delimiter=separator, skipinitialspace=True), [])
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
 
 
 def _rows(source: Source, first: int, separator: str) -> list[list[str]]:

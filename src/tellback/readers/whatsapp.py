@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from tellback.conversation import Conversation
+from tellback.readers.dates import NUMERIC_DATE, resolve_days
 from tellback.readers.plain import count_labelled
 from tellback.readers.preamble import under_preamble
 from tellback.readers.source import Source
-from tellback.readers.times import NUMERIC_DATE, resolve_days
 from tellback.readers.turns import Turn
 from tellback.readers.whatsapp_notices import is_notice_without_sender, spoken
 
@@ -21,8 +21,7 @@ _HEADERS = (
     re.compile(rf"{_DATE}{_TIME}:\s"),  # iOS, in old exports
     re.compile(rf"{_DATE}(?P<time>[ T]\d\d?:\d\d(?::\d\d)?(?:\s[AP]M)?)\s(?=[^:]{{1,60}}: )"),  # other chat logs
 )
-_DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u061c"
-_WITHOUT_MARKS = str.maketrans("", "", "\u200f\u061c")
+_OPENING_MARKS = "\u200e\u202a\u202b\u202c"
 _AFTERNOON = re.compile(
     r"p\.?\s?m|nachm|abends|mittags|afternoon|evening|tarde|noche|noite|下午|晚上|傍晚|中午|午後|오후|م|μ\.?μ|ÖS|\bCH\b"
     r"|\bPTG\b|दोपहर|शाम",
@@ -49,9 +48,9 @@ def read(source: Source) -> Iterator[Conversation]:
     preamble: list[str] = []
     turns: list[Turn] = []
     stamps: list[tuple[str, str]] = []
-    lines, is_right_to_left = preamble, "\u200f" in source.text
+    lines = preamble
     for line in source.lines:
-        bare = (line.translate(_WITHOUT_MARKS) if is_right_to_left else line).lstrip(_DIRECTION_MARKS)
+        bare = _without_marks(line)
         if not (header := layout.match(bare)):
             lines.append(line)
             continue
@@ -72,10 +71,15 @@ def read(source: Source) -> Iterator[Conversation]:
     yield conversation
 
 
+def _without_marks(line: str) -> str:
+    """Right-to-left marks stand even inside a date. A left-to-right one after the name marks a notice, and stays."""
+    return line.replace("\u200f", "").replace("\u061c", "").lstrip(_OPENING_MARKS)
+
+
 def _layout(source: Source) -> re.Pattern[str] | None:
     """The form of the first header. Any other form in the file is a message that someone pasted."""
     for line in source.head[:8]:
-        bare = line.translate(_WITHOUT_MARKS).lstrip(_DIRECTION_MARKS)
+        bare = _without_marks(line)
         for layout in _HEADERS:
             # A title such as `4/3/2025 10:00 - Weekly sync` has the form of a header too.
             if layout.match(bare) and _names_senders(layout, source.head):
@@ -84,7 +88,7 @@ def _layout(source: Source) -> re.Pattern[str] | None:
 
 
 def _names_senders(layout: re.Pattern[str], lines: list[str]) -> bool:
-    bare = [line.translate(_WITHOUT_MARKS).lstrip(_DIRECTION_MARKS) for line in lines]
+    bare = [_without_marks(line) for line in lines]
     rests = [line[header.end() :] for line in bare if (header := layout.match(line))]
     if len(rests) == 1 and count_labelled(lines) > 2:
         return False
