@@ -1,12 +1,9 @@
 """Both analyses of a conversation: its discourse links and its actions."""
 
-from tellback.action_graph import action_graph
 from tellback.conversation import Conversation, Structure
 from tellback.structure.actions import find_actions
 from tellback.structure.discourse import DiscourseParser
 from tellback.structure.syntax import SyntaxParser
-
-__all__ = ["Analyser", "action_graph"]
 
 
 class Analyser:

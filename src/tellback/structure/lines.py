@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import accumulate, groupby
 
 from tellback.conversation import Conversation, Utterance
 from tellback.structure.language import foreign_language
@@ -112,9 +112,7 @@ def _pack(words: list[_Word]) -> Iterator[list[_Word]]:
 
 
 def _sentences(words: list[_Word]) -> Iterator[list[_Word]]:
-    ended = [0]
-    for word, _ in words:
-        ended.append(ended[-1] + ends_sentence(word))
+    ended = list(accumulate((ends_sentence(word) for word, _ in words), initial=0))
     for _, group in groupby(enumerate(words), key=lambda entry: ended[entry[0]]):
         sentence, start = [word for _, word in group], 0
         while not _fits(sentence[start : start + _MOST_WORDS + 1], _MOST_WORDS):

@@ -1,9 +1,9 @@
 """Find where speakers are named in the text."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from tellback.structure import lexicon
+from tellback.structure.mentions import name_at, sole_bearers
 from tellback.structure.tree import Sentence, Word
 from tellback.structure.words import split_sentences
 
@@ -22,8 +22,7 @@ class Names:
 
     def __init__(self, speakers: Sequence[str]) -> None:
         spelled = {name: tuple(w.text.lower() for part in split_sentences(name) for w in part) for name in speakers}
-        bearers = Counter(spelling[:1] for spelling in spelled.values())
-        self._speakers = {spelling[:1]: name for name, spelling in spelled.items() if bearers[spelling[:1]] == 1}
+        self._speakers = sole_bearers({name: [spelling[:1]] for name, spelling in spelled.items()})
         self._speakers |= {spelling: name for name, spelling in spelled.items()}
         for word in _NEVER_NAMES:
             self._speakers.pop((word,), None)
@@ -34,14 +33,14 @@ class Names:
         masked: Sentence = []
         start = 0
         while start < len(sentence):
-            ends = range(min(start + _LONGEST_NAME, len(sentence)), start, -1)
-            end = next((end for end in ends if lowered[start:end] in self._speakers), None)
-            if end is None or (end == start + 1 and not _looks_like_a_name(sentence, start)):
+            mention = name_at(lowered, start, self._speakers, longest=_LONGEST_NAME)
+            end = start + len(mention)
+            if not mention or (len(mention) == 1 and not _looks_like_a_name(sentence, start)):
                 masked.append(sentence[start])
                 start += 1
                 continue
             text = "".join(("" if word.glued else " ") + word.text for word in sentence[start:end]).strip()
-            name = Word(text, STAND_IN, sentence[start].glued, referent=self._speakers[lowered[start:end]])
+            name = Word(text, STAND_IN, sentence[start].glued, referent=self._speakers[mention])
             if masked and masked[-1].form == "@" and name.glued:
                 name.glued = masked.pop().glued
             masked.append(name)

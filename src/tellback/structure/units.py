@@ -1,12 +1,12 @@
 """Utterances as the discourse parser reads them: one spelling for every source, and nobody's name."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tellback.conversation import Utterance
 from tellback.structure import lexicon
+from tellback.structure.mentions import Words, name_at, sole_bearers
 
 NOBODY = -1
 _NAME = "name"
@@ -69,20 +69,20 @@ def _respell(text: str) -> str:
     return text
 
 
-def _names(speakers: Iterable[str]) -> dict[tuple[str, ...], int]:
+def _names(speakers: Iterable[str]) -> dict[Words, int]:
     """The word sequences that name a speaker: the whole name, or one word of it. A shared word names nobody."""
     whole = [tuple(_WORD.findall(speaker.lower())) for speaker in speakers]
-    bearers = Counter(word for words in whole for word in set(words))
-    names: dict[tuple[str, ...], int] = {
-        (word,): number if bearers[word] == 1 else NOBODY
-        for number, words in enumerate(whole)
+    bearers = sole_bearers(dict(enumerate(map(set, whole))))
+    names: dict[Words, int] = {
+        (word,): bearers.get(word, NOBODY)
+        for words in whole
         for word in words
         if len(word) > 1 and not word.isdigit() and word not in _ROLE_WORDS
     }
     return names | {words: number for number, words in enumerate(whole) if len("".join(words)) > 1}
 
 
-def _hide_names(text: str, names: dict[tuple[str, ...], int], first_words: set[str]) -> tuple[str, list[int]]:
+def _hide_names(text: str, names: dict[Words, int], first_words: set[str]) -> tuple[str, list[int]]:
     """The text with one placeholder for every speaker's name, and the speakers that it names."""
     if first_words.isdisjoint(_WORD.findall(text.lower())):
         return text, []
@@ -92,13 +92,12 @@ def _hide_names(text: str, names: dict[tuple[str, ...], int], first_words: set[s
     for first, match in enumerate(matches):
         if words[first] not in first_words or match.start() < copied:
             continue
-        for stop in range(min(first + _LONGEST_NAME, len(words)), first, -1):
-            if words[first:stop] in names and (stop > first + 1 or _is_used_as_name(match)):
-                pieces += [text[copied : match.start()].rstrip("@#"), _NAME]
-                named.append(names[words[first:stop]])
-                copied = matches[stop - 1].end()
-                copied += text.startswith("#", copied)  # as in DialogSum's #Person1#
-                break
+        mention = name_at(words, first, names, longest=_LONGEST_NAME)
+        if len(mention) > 1 or (mention and _is_used_as_name(match)):
+            pieces += [text[copied : match.start()].rstrip("@#"), _NAME]
+            named.append(names[mention])
+            copied = matches[first + len(mention) - 1].end()
+            copied += text.startswith("#", copied)  # as in DialogSum's #Person1#
     return "".join([*pieces, text[copied:]]), [speaker for speaker in named if speaker != NOBODY]
 
 

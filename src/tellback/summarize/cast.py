@@ -1,12 +1,12 @@
 """Stand-in names. The models never see what the speakers are called, so a name cannot change a result."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import count
 
 from tellback.conversation import Utterance
+from tellback.structure.mentions import sole_bearers
 
 # Each is one token, is given to people of any gender, and is no English word.
 ALIASES = tuple(
@@ -44,9 +44,7 @@ class Roster:
     """The ways in which a conversation's speakers may be mentioned. A form that two of them share names neither."""
 
     def __init__(self, speakers: Sequence[str]) -> None:
-        forms = {speaker: _forms(speaker) for speaker in speakers}
-        bearers = Counter(form for own in forms.values() for form in own)
-        self.speakers = {form: speaker for speaker, own in forms.items() for form in own if bearers[form] == 1}
+        self.speakers = sole_bearers({speaker: _forms(speaker) for speaker in speakers})
         self.speakers |= {speaker: speaker for speaker in speakers}
         self.forms: dict[str | None, list[str]] = {}
         for form, speaker in self.speakers.items():
