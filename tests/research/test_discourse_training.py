@@ -6,6 +6,7 @@ import torch
 from tiny import tiny_bert
 
 from tellback.conversation import RELATIONS, Conversation, Utterance
+from tellback.errors import InputError
 from tellback.research.corpora import write_records
 from tellback.research.recipe import load_recipe
 from tellback.research.tasks.discourse import DiscourseTask, hold_out_games
@@ -160,3 +161,20 @@ def test_validation_holds_out_whole_games():
     kept, held_out = hold_out_games([{"id": f"game{game}_{n}"} for game in range(20) for n in range(3)])
     assert (len(kept), len(held_out)) == (54, 6)
     assert {r["id"][:-2] for r in kept}.isdisjoint(r["id"][:-2] for r in held_out)
+
+
+def test_too_few_games_to_validate_on_are_refused():
+    with pytest.raises(InputError, match="fewer than ten games"):
+        hold_out_games([{"id": f"game{game}_1"} for game in range(9)])
+
+
+def test_every_validation_split_counts(room):
+    write_records([dialogue(0) | {"links": []}], room / "unlinked.jsonl")
+
+    def link_f1(validation):
+        torch.manual_seed(0)
+        recipe = tiny_recipe(RECIPES / "stac.toml", room, "data.train=stac/train", f"data.validation={validation}")
+        return DiscourseTask(recipe, room).eval().validate()["link"]
+
+    linked, unlinked = link_f1("stac/test"), link_f1("unlinked")
+    assert link_f1("['stac/test', 'unlinked']") == pytest.approx((linked + unlinked) / 2) != unlinked

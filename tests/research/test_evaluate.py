@@ -1,4 +1,6 @@
+import gzip
 import json
+import re
 
 import numpy as np
 import pytest
@@ -6,6 +8,7 @@ from click.testing import CliRunner
 from tiny_training import CHATS, PASSAGES, write_lines
 
 from tellback.cli import main
+from tellback.readers import read_all
 from tellback.research.scoring import interval, roc_auc, rouge
 
 pytestmark = pytest.mark.usefixtures("temporary_cache")
@@ -82,9 +85,25 @@ def test_a_task_matches_once_and_only_with_its_owner(tmp_path):
     assert found["actions"] == {"precision": 33.3, "recall": 25.0, "f1": 28.6}
 
 
-def test_an_analysis_is_measured_by_name(tmp_path):
-    write_lines(tmp_path / "named.jsonl", [{"id": "call", **chat} for chat in CHATS])
-    found = figures("named.jsonl", "--measure", "coverage")
+@pytest.mark.parametrize("ids", [[{}] * 4, [{"id": number} for number in (7, 8, 9, 10)]])
+def test_what_summarize_prints_is_matched_to_its_input(ids, tmp_path):
+    path = write_lines(tmp_path / "my-calls.jsonl", [chat | own for chat, own in zip(CHATS, ids, strict=True)])
+    printed = [right | {"id": chat.id} for right, chat in zip(RIGHT, read_all(path), strict=True)]
+    write_lines(tmp_path / "printed.jsonl", printed[::-1])
+    assert figures(path.name, "printed.jsonl")["systems"]["printed.jsonl"]["rouge1"]["mean"] == 100
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [("a.jsonl", "{}".encode("utf-16"), "Save it as UTF-8"), ("a.jsonl.gz", gzip.compress(b"{}")[:-5], "cut off")],
+)
+def test_an_unreadable_split_is_named(name, content, message, tmp_path):
+    (tmp_path / name).write_bytes(content)
+    assert re.search(f"{name}: .*{message}", evaluate(name, "right.jsonl").stderr)
+
+
+def test_an_analysis_is_measured_by_name():
+    found = figures("calls/test", "--measure", "coverage")
     assert (found["conversations"], found["with_a_triple"]) == (4, 100)
 
 
@@ -98,7 +117,7 @@ def test_an_analysis_is_measured_by_name(tmp_path):
         (["calls/test", "--model", "nowhere"], "not a model"),
         (["calls/test", "--measure", "links"], "has no 'links'"),
         (["calls/test", "--measure", "topics"], "has `topics`"),
-        (["calls/test", "--measure", "coverage"], "has no 'id'"),
+        (["right.jsonl", "--measure", "coverage"], "has no 'utterances'"),
     ],
 )
 def test_bad_input_gets_a_message(arguments, message):

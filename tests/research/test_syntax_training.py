@@ -13,11 +13,14 @@ from tiny import tiny_bert
 from tellback.conversation import Structure, Triple
 from tellback.errors import InputError
 from tellback.research.evaluation import actions
-from tellback.research.evaluation.carb import Extraction, carb_scores
+from tellback.research.evaluation.carb import Extraction, carb_scores, measure_carb
+from tellback.research.evaluation.pronouns import measure_pronouns
+from tellback.research.evaluation.trees import measure_parser
 from tellback.research.recipe import load_recipe
 from tellback.research.tasks.syntax import SyntaxTask
+from tellback.research.tasks.syntax_augment import roughen
 from tellback.research.trainer import train
-from tellback.research.treebanks import parsed, read_treebank, roughen
+from tellback.research.treebanks import read_treebank, unparsed
 from tellback.research.weights import load_weights
 from tellback.runtime.store import Model
 from tellback.structure.syntax import SyntaxParser, best_tree
@@ -59,12 +62,16 @@ def trees(corpora):
     return read_treebank(corpora, "ud-english-gum/en_gum-ud-test")[0]
 
 
+def as_in(tree, sentence):
+    annotate(sentence, *zip(*((row.tag, row.head, row.relation) for row in tree), strict=True))
+    return sentence
+
+
 @pytest.fixture
 def gold_parse(trees):
     def parse(sentences):
         for sentence in sentences:
-            tree = next(tree for tree in trees if tree[0].text == sentence[0].text)
-            annotate(sentence, *zip(*((row.tag, row.head, row.relation) for row in tree), strict=True))
+            as_in(next(tree for tree in trees if tree[0].text == sentence[0].text), sentence)
 
     return parse
 
@@ -81,7 +88,7 @@ def test_the_recipe_learns_and_its_export_equals_pytorch(corpora, monkeypatch):
     recipe = load_recipe(RECIPE, [f"base={tiny_bert(corpora / 'base')}", *sizes, *schedule])
     folder = corpora / "model"
     assert train(recipe, corpora, folder)["test"]["las"] == 100
-    assert actions.measure_parser(corpora, SyntaxParser(folder).parse)["las"] == 100
+    assert measure_parser(corpora, SyntaxParser(folder).parse)["las"] == 100
 
     network = SyntaxTask(recipe, corpora).network.eval()
     load_weights(network, folder)
@@ -105,7 +112,7 @@ def test_any_scores_decode_to_a_tree(words, seed):
 
 def test_roughened_sentences_are_still_trees_of_the_same_words(trees):
     rough = roughen(trees * 100, random.Random(0))
-    assert all(is_tree(parsed(tree)) for tree in rough)
+    assert all(is_tree(as_in(tree, unparsed(tree))) for tree in rough)
     relations = [row.relation for tree in rough for row in tree]
     assert relations.count("obj") == 200
     assert {"vocative", "discourse", "parataxis"} <= set(relations)
@@ -117,13 +124,13 @@ def test_a_missing_treebank_is_named(tmp_path):
 
 
 def test_pronouns_are_scored_against_gold_chains(corpora, gold_parse):
-    figures = actions.measure_pronouns(corpora, gold_parse)["he, she"]
+    figures = measure_pronouns(corpora, gold_parse)["he, she"]
     assert figures == {"pronouns": 2, "resolved": 100, "right_of_resolved": 50, "right_of_all": 50}
 
 
 def test_carb_keeps_pronouns_and_ignores_context(corpora, gold_parse):
     write(corpora / "carb" / "test.tsv.gz", "He 'll call her\twill call\tHe\ther\tC: Kim said\n")
-    assert actions.measure_carb(corpora, gold_parse)["f1"] == 100
+    assert measure_carb(corpora, gold_parse)["f1"] == 100
 
 
 def test_carb_pairs_off_predictions_for_precision_only():

@@ -117,6 +117,7 @@ def test_a_recipe_extends_another_and_settings_come_last():
         ("extends = 'other.toml'", "no such recipe"),
         ("task = ", "not valid TOML"),
         ("task = 'summary'\ntraining.epoch = 2", "'epoch'"),
+        ("task = 'summary'\ntraining.optimizer = 'adam'", "Choose adamw or sgd"),
     ],
 )
 def test_a_faulty_recipe_is_named(tmp_path, text, message):

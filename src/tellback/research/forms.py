@@ -15,7 +15,7 @@ def load_conversations(corpora: Path, split: str) -> list[Record]:
     for number, record in enumerate(records, 1):
         if fault := _fault(record):
             raise InputError(f"{split}, conversation {number}: {fault}. See docs/training.md for the form.")
-    return [{"id": str(number), **record} for number, record in enumerate(records, 1)]
+    return [record | {"id": str(record.get("id", number))} for number, record in enumerate(records, 1)]
 
 
 def _fault(record: Record) -> str | None:

@@ -28,6 +28,10 @@ class Training:
     seed: int = 0
     start: str | None = None
 
+    def __post_init__(self) -> None:
+        if self.optimizer not in ("adamw", "sgd"):
+            raise InputError(f"training.optimizer cannot be {self.optimizer!r}. Choose adamw or sgd.")
+
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
@@ -41,6 +45,11 @@ class Recipe:
     data: dict[str, Any] = field(default_factory=dict)
     decoding: dict[str, Any] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
+
+    def splits(self, role: str) -> list[str]:
+        """What `data.train`, `data.validation` or `data.test` names: nothing, one split or a list."""
+        named = self.data.get(role, [])
+        return [named] if isinstance(named, str) else named
 
 
 def load_recipe(path: Path, overrides: Iterable[str] = ()) -> Recipe:

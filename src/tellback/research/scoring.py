@@ -1,7 +1,6 @@
-"""ROUGE with confidence intervals."""
+"""The figures that we report: ROUGE, confidence intervals, percentages and the area under a curve."""
 
 import functools
-import re
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -31,13 +30,9 @@ def rouge(summaries: Sequence[str], references: Sequence[Sequence[str]], kinds: 
     scorer = rouge_scorer.RougeScorer(kinds, tokenizer=_StemmingTokenizer())
     rows = []
     for summary, wanted in zip(summaries, references, strict=True):
-        scores = [scorer.score(_sentence_lines(reference), _sentence_lines(summary)) for reference in wanted]
+        scores = [scorer.score(reference, summary) for reference in wanted]
         rows.append([100 * np.mean([score[kind].fmeasure for score in scores]) for kind in kinds])
     return np.array(rows)
-
-
-def _sentence_lines(text: str) -> str:
-    return re.sub(r"(?<=[.!?])\s+", "\n", text)
 
 
 def interval(values: np.ndarray) -> dict[str, float]:
@@ -49,6 +44,10 @@ def interval(values: np.ndarray) -> dict[str, float]:
 
 def rouge_intervals(scores: np.ndarray, kinds: Sequence[str] = ROUGES) -> dict[str, dict[str, float]]:
     return {kind: interval(scores[:, column]) for column, kind in enumerate(kinds)}
+
+
+def percent(part: float, whole: float, *, digits: int = 1) -> float:
+    return round(100 * part / (whole or 1), digits)
 
 
 def roc_auc(scores: np.ndarray, positive: np.ndarray) -> float:

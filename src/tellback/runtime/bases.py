@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from safetensors import safe_open
+from tokenizers import Tokenizer
 
 from tellback.errors import ModelError
 
@@ -76,6 +77,18 @@ def base_file(base: str, filename: str) -> Path:
 
 def base_config(base: str) -> dict[str, Any]:
     return json.loads(base_file(base, "config.json").read_bytes())
+
+
+def base_tokenizer(base: str) -> Tokenizer:
+    return load_tokenizer(base_file(base, "tokenizer.json"))
+
+
+def load_tokenizer(path: Path) -> Tokenizer:
+    """Without the padding and truncation that its file may ask for: we batch and cut texts ourselves."""
+    tokenizer = Tokenizer.from_file(str(path))
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
 
 
 class BaseWeights(Mapping[str, np.ndarray]):

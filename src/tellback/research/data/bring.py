@@ -5,8 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tellback.errors import InputError
+from tellback.research.corpora import write_lines
 from tellback.research.data.catalogue import CORPORA
-from tellback.research.data.layout import write_lines
 from tellback.research.data.upstream import Upstream, download, unpack
 
 
@@ -33,5 +33,5 @@ def bring(name: str, corpora: Path, *, sources: Sequence[Path] = (), replace: bo
         raise InputError(f"{origin} holds nothing of {name}. It should hold {corpus.expects}.")
     folder.mkdir(parents=True, exist_ok=True)
     for path, lines in files.items():
-        write_lines(path, lines)
+        write_lines(lines, path)
     return {path: len(lines) for path, lines in files.items()}

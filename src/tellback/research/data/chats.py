@@ -3,9 +3,9 @@
 import json
 import re
 
-from tellback.research.corpora import Record
+from tellback.research.corpora import Record, read_lines
 from tellback.research.data.layout import Files, split_file, utterance
-from tellback.research.data.upstream import Upstream, read_json, read_lines
+from tellback.research.data.upstream import Upstream, read_json
 
 ADSC_FILES = ("AllDialogs_phase1_Formatted.json", "AllDialogs_phase_1_2_Formatted.json")
 _DEBATE_TURN = re.compile(r"(S\d):\d+-")

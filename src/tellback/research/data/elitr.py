@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from tellback.research.corpora import Record
+from tellback.research.corpora import Record, read_lines, read_text
 from tellback.research.data.layout import Files, split_file, utterance
-from tellback.research.data.upstream import Upstream, read_lines, read_text
+from tellback.research.data.upstream import Upstream
 
 _LINE = re.compile(r"(?:\((PERSON\d+)\))?(.*)")
 _REFERENCES = ("minutes_GENER*.txt", "minutes_ORIG*.txt")

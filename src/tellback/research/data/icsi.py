@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from tellback.research.corpora import Record
+from tellback.research.corpora import Record, read_lines
 from tellback.research.data.layout import Files, split_file
 from tellback.research.data.meeting import Act, Meeting, summary_of
 from tellback.research.data.nxt import Annotations
-from tellback.research.data.upstream import Upstream, read_lines
+from tellback.research.data.upstream import Upstream
 
 _SECTIONS = ("abstract", "decisions", "problems", "progress")
 _ANNOTATORS = ("beata", "s9553330", "vkaraisk")

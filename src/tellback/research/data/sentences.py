@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import PurePosixPath
 
+from tellback.research.corpora import read_lines
 from tellback.research.data.layout import Files
-from tellback.research.data.upstream import Upstream, read_lines
+from tellback.research.data.upstream import Upstream
 
 SPLITS = ("train", "dev", "test")
 CARB_FILES = ("dev.txt", "test.txt", "gold/dev.tsv", "gold/test.tsv")

@@ -12,6 +12,7 @@ from urllib.request import urlopen
 from tqdm import tqdm
 
 from tellback.errors import InputError
+from tellback.research.corpora import read_text
 
 _TIMEOUT_SECONDS = 60
 _TAR_ENDINGS = (".tar", ".tgz", ".tar.gz")
@@ -41,14 +42,6 @@ class Upstream:
     def splits(self, **endings: Iterable[str]) -> dict[str, Path]:
         """The file of each split that is there."""
         return {split: path for split, names in endings.items() if (path := self.find(*names))}
-
-
-def read_text(path: Path) -> str:
-    return path.read_text(encoding="utf-8-sig")
-
-
-def read_lines(path: Path) -> list[str]:
-    return read_text(path).removesuffix("\n").split("\n")
 
 
 def read_json(path: Path) -> Any:

@@ -1,10 +1,20 @@
 """CaRB's measure of open information extraction (Bhardwaj, Aggarwal and Mausam, 2019), as its scorer defaults to."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+from tellback.action_graph import predicate
+from tellback.errors import InputError
+from tellback.research.corpora import read_lines
+from tellback.structure.actions import Parse
+from tellback.structure.subjects import Voice
+from tellback.structure.tree import Sentence, Word
+from tellback.structure.triples import extract_triples
+from tellback.structure.words import plain_forms
 
 _SPEECH_VERBS = ("said", "told", "added", "adds", "says")
 _FORMS_OF_BE = {"be", "is", "am", "are", "was", "were", "been", "being"}
@@ -16,6 +26,28 @@ class Extraction(NamedTuple):
     predicate: str
     subject: str
     rest: str
+
+
+def measure_carb(corpora: Path, parse: Parse, *, split: str = "test") -> dict[str, float]:
+    """Precision, recall and F1 on CaRB (`dev` or `test`). Its sentences stand alone, so pronouns stay as they are."""
+    path = corpora / "carb" / f"{split}.tsv.gz"
+    if not path.is_file():
+        raise InputError(f"{path} does not exist. Fetch CaRB with `tellback data`, or set --corpora.")
+    gold = defaultdict(list)
+    for line in filter(str.strip, read_lines(path)):
+        text, relation, *arguments = line.strip().split("\t")
+        subject, *rest = [argument for argument in arguments if "C: " not in argument] or [""]
+        gold[text].append(Extraction(relation, subject, " ".join(rest)))
+    sentences = [list(map(Word, text.split(), plain_forms(text.split()))) for text in gold]
+    parse(sentences)
+    return carb_scores(zip(gold.values(), map(_extractions, sentences), strict=True))
+
+
+def _extractions(sentence: Sentence) -> list[Extraction]:
+    for word in sentence:
+        if word.upos == "PRON" and not word.tag.startswith("W"):
+            word.upos = "NOUN"
+    return [Extraction(predicate(found), found.who, found.what) for found in extract_triples(sentence, Voice(), 0)]
 
 
 def carb_scores(sentences: Iterable[tuple[Sequence[Extraction], Sequence[Extraction]]]) -> dict[str, float]:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from tellback.conversation import Link
 from tellback.research.corpora import Record
+from tellback.research.scoring import percent
+from tellback.structure.meeting_graph import chain_links
 
 _ROOT = (-1, 0)
 
@@ -17,11 +19,11 @@ def link_figures(records: Sequence[Record], parses: Sequence[Sequence[Link]]) ->
         pairs = {(pair["source"], pair["target"]) for pair in record["adjacency_pairs"]}
         found += len(pairs & {(link.source, link.target) for link in parse})
         total += sum(source < target for source, target in pairs)
-    return {"forward_pairs": _percent(found, total)}
+    return {"forward_pairs": percent(found, total, digits=2)}
 
 
 def attach_to_previous(record: Record) -> list[Link]:
-    return [Link(index - 1, index, "continuation") for index in range(1, len(record["utterances"]))]
+    return chain_links(len(record["utterances"]))
 
 
 def _f1(records: Sequence[Record], parses: Sequence[Sequence[Link]]) -> dict[str, float]:
@@ -35,8 +37,7 @@ def _f1(records: Sequence[Record], parses: Sequence[Sequence[Link]]) -> dict[str
         linked += len(gold.keys() & predicted.keys())
         labelled += len(gold.items() & predicted.items())
         gold_and_predicted += len(gold) + len(predicted)
-    return {"link": _percent(2 * linked, gold_and_predicted), "relation": _percent(2 * labelled, gold_and_predicted)}
-
-
-def _percent(part: int, whole: int) -> float:
-    return round(100 * part / max(whole, 1), 2)
+    return {
+        name: percent(2 * right, gold_and_predicted, digits=2)
+        for name, right in (("link", linked), ("relation", labelled))
+    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tellback.research.corpora import Record
-from tellback.research.scoring import rouge
+from tellback.research.scoring import percent, rouge
 from tellback.summarize.drafts import KINDS
 
 _SAME_ITEM = 30
@@ -27,10 +27,10 @@ def match_figures(records: Sequence[Record], outputs: Sequence[Record]) -> dict[
             (record.get("minutes", {}).get(kind, []), output.get(kind, []))
             for record, output in zip(records, outputs, strict=True)
         ]
-        hits = 100 * sum(_matches(*pair) for pair in pairs)
+        hits = sum(_matches(*pair) for pair in pairs)
         wanted, shown = (sum(len(pair[side]) for pair in pairs) for side in (0, 1))
         wholes = {"precision": shown, "recall": wanted, "f1": (wanted + shown) / 2}
-        figures[kind] = {name: round(hits / (whole or 1), 1) for name, whole in wholes.items()}
+        figures[kind] = {name: percent(hits, whole) for name, whole in wholes.items()}
     return figures
 
 

@@ -22,7 +22,9 @@ def read_outputs(path: Path, records: Sequence[Record]) -> list[Record]:
     """A system's outputs in the order of the split."""
     outputs = read_records(path)
     require_fields(outputs, "id")
-    by_id = {output["id"]: output for output in outputs}
+    by_id = {str(output["id"]): output for output in outputs}
+    # A conversation without an id is `3` in a split, and `FILE-3` in what `tellback summarize` prints.
+    by_id = {name.rpartition("-")[2]: output for name, output in by_id.items()} | by_id
     if missing := [record["id"] for record in records if record["id"] not in by_id]:
         raise InputError(f"{path} has no output for {missing[0]} and {len(missing) - 1} more. Is it of this split?")
     return [by_id[record["id"]] for record in records]

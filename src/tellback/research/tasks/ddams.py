@@ -152,7 +152,7 @@ class DdamsTask(Task):
             nonlocal state
             last, rows = torch.from_numpy(np.stack([tokens, parents])).to(self.device, non_blocking=True)
             scores, ids, state, _ = self._candidates(last, state.index_select(1, rows), *memory)
-            # One transfer, since each waits for its turn on a shared GPU. Floats hold ids of this size exactly.
+            # One transfer, since each one waits for the GPU. Floats hold ids of this size exactly.
             both = torch.stack([scores, ids.float()]).cpu().numpy()
             return both[0], both[1].astype(np.int64)
 

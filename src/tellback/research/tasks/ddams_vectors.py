@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from tokenizers import Tokenizer
 
 from tellback.errors import InputError
-from tellback.runtime.bases import BaseWeights, base_file
+from tellback.runtime.bases import BaseWeights, base_tokenizer
 
 # Roughly the spread of GloVe's components, for which the paper's rates were set.
 _SPREAD = 0.3
@@ -33,8 +32,7 @@ def vectors_from_base(base: str, words: Sequence[str], size: int) -> dict[str, n
     table = BaseWeights(base)["embed_tokens.weight"]
     if size > table.shape[1]:
         raise InputError(f"{base} has vectors of {table.shape[1]} numbers. Set network.word_size to that or less.")
-    tokenizer = Tokenizer.from_file(str(base_file(base, "tokenizer.json")))
-    tokenizer.no_padding()
+    tokenizer = base_tokenizer(base)
     encodings = tokenizer.encode_batch(list(words), add_special_tokens=False)
     pieces = {word: encoding.ids for word, encoding in zip(words, encodings, strict=True) if encoding.ids}
     means = np.array([table[ids].mean(axis=0) for ids in pieces.values()])

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 
 from tellback.conversation import RELATIONS, Conversation, Link, Utterance
+from tellback.errors import InputError
 from tellback.research.corpora import Record, load_split
 from tellback.research.evaluation.links import attach_to_previous, link_figures
 from tellback.research.export import export_graph
@@ -20,7 +20,7 @@ from tellback.research.networks.deep_sequential import Batch, DeepSequential
 from tellback.research.recipe import Recipe
 from tellback.research.task import Task, batches_by_size
 from tellback.research.tasks.discourse_lessons import Lesson, lessons
-from tellback.runtime.bases import base_file
+from tellback.runtime.bases import base_tokenizer
 from tellback.structure.discourse_input import PAGE_UNITS, PAIR_FEATURES, SLOTS, WINDOW, ParserInput, prepare
 
 _PARSED_AT_ONCE = 16_000  # units
@@ -40,12 +40,10 @@ class DiscourseTask(Task):
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
         self.network = DeepSequential(recipe.base, **recipe.network)
-        self.tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
+        self.tokenizer = base_tokenizer(recipe.base)
         data = recipe.data
-        records = [record for split in data["train"] for record in self._load(split)]
-        validation = [self._load(split) for split in data.get("validation", [])]
+        records = [record for split in recipe.splits("train") for record in self._load(split)]
+        validation = [self._load(split) for split in recipe.splits("validation")]
         if not validation:
             records, held_out = hold_out_games(records)
             validation = [held_out]
@@ -72,14 +70,14 @@ class DiscourseTask(Task):
         return _loss(links, parents) + _loss(relations, gold)
 
     def validate(self) -> dict[str, float]:
-        figures: dict[str, float] = {}
-        for records, arrays in self.validation:
-            figures |= link_figures(records, self.parse(arrays))
+        """A figure that several splits give is their mean."""
+        by_split = [link_figures(records, self.parse(arrays)) for records, arrays in self.validation]
+        figures = {name: mean(own[name] for own in by_split if name in own) for split in by_split for name in split}
         return {"score": mean(figures.values()), **figures}
 
     def test(self, folder: Path) -> dict[str, Any]:
         results = {}
-        for split in self.recipe.data["test"]:
+        for split in self.recipe.splits("test"):
             records = self._load(split)
             rule = link_figures(records, [attach_to_previous(record) for record in records])
             rule.pop("relation", None)
@@ -117,9 +115,8 @@ class DiscourseTask(Task):
         return [parses[index] for index in range(len(sizes))]
 
     def _load(self, split: str) -> list[Record]:
-        return [record for record in load_split(self.corpora, split) if record["utterances"]][
-            : self.recipe.data.get("limit")
-        ]
+        spoken = [record for record in load_split(self.corpora, split) if record["utterances"]]
+        return spoken[: self.recipe.data.get("limit")]
 
     def _prepare(self, records: Sequence[Record]) -> list[ParserInput]:
         return [prepare(Conversation.from_dict(record).utterances, self.tokenizer, {}) for record in records]
@@ -154,6 +151,8 @@ def hold_out_games(records: Sequence[Record]) -> tuple[list[Record], list[Record
     """Train and validation, which gets every tenth game. An id reads `<game>_<number>`."""
     games = [record["id"].rsplit("_", 1)[0] for record in records]
     held_out = set(sorted(set(games))[9::10])
+    if not held_out:
+        raise InputError("data.train has fewer than ten games, too few to hold some out. Set data.validation.")
     kept = [record for record, game in zip(records, games, strict=True) if game not in held_out]
     return kept, [record for record, game in zip(records, games, strict=True) if game in held_out]
 

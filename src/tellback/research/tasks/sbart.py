@@ -4,30 +4,30 @@ import logging
 import random
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
 from tellback.conversation import Conversation, Link, Structure, Triple
 from tellback.errors import InputError
 from tellback.minutes import Minutes
-from tellback.research.analyses import Analyses, random_links
+from tellback.research.analyses import Analyses
 from tellback.research.corpora import Record, write_records
 from tellback.research.evaluation.systems import compare
 from tellback.research.export import find_outliers
 from tellback.research.forms import load_conversations
 from tellback.research.networks.sbart import SBart, Shape
+from tellback.research.random_graphs import random_links, with_shuffled_graphs
 from tellback.research.recipe import Recipe
 from tellback.research.sbart_decoding import TorchGenerator, collate
 from tellback.research.sbart_export import export_sbart
 from tellback.research.task import Task, batches_by_size
-from tellback.runtime.bases import base_file
+from tellback.runtime.bases import base_tokenizer
 from tellback.runtime.generator import MAX_SOURCE_TOKENS, Source
 from tellback.summarize.cast import ALIASES
 from tellback.summarize.jobs import Job, run_jobs
@@ -60,7 +60,7 @@ class SBartTask(Task):
             shape = Shape(**recipe.network)
         except TypeError as error:
             raise InputError(f"{recipe.name}: {error}. See docs/training.md for the keys of [network].") from error
-        tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
+        tokenizer = base_tokenizer(recipe.base)
         self.builder = SourceBuilder(tokenizer, recipe.data.get("marked_lines", False))
         self.analyses, self._too_long = Analyses(), 0
         self.training_examples = list(self.examples(self.records("train"), augment=True))
@@ -84,17 +84,13 @@ class SBartTask(Task):
 
     def records(self, role: str) -> list[Record]:
         """The records of `data.train` or `data.validation`. Without the latter, some of the former are held out."""
-        held_out = not self._splits("validation")
-        if not (splits := self._splits("train" if held_out else role)):
+        held_out = not self.recipe.splits("validation")
+        if not (splits := self.recipe.splits("train" if held_out else role)):
             raise InputError(f"The recipe {self.recipe.name} names no data. Add --set data.train=FILE.")
         records = [record for split in splits for record in self._split(split)]
         if held_out:
             return [record for n, record in enumerate(records) if (n % _HOLD_OUT_EVERY > 0) == (role == "train")]
         return records
-
-    def _splits(self, role: str) -> list[str]:
-        named = self.recipe.data.get(role, [])
-        return [named] if isinstance(named, str) else named
 
     def _split(self, split: str) -> list[Record]:
         return load_conversations(self.corpora, split)[: self.recipe.data.get("limits", {}).get(split)]
@@ -161,29 +157,17 @@ class SBartTask(Task):
 
     def test(self, folder: Path) -> dict[str, Any]:
         figures: dict[str, Any] = {"gates": self.network.gates()}
-        for number, split in enumerate(self._splits("test")):
+        for number, split in enumerate(self.recipe.splits("test")):
             records = self._split(split)
             results = self.write(records, self.analyse)
             figures[split] = _figures(records, results)
             (folder / "outputs").mkdir(exist_ok=True)
             write_records(map(_output, results), folder / "outputs" / f"{'-'.join(Path(split).parts[-2:])}.jsonl.gz")
             if number == 0 and self.network.graphs and self.recipe.data.get("shuffle_test"):
-                shuffled = self.write(records, self._shuffled_analysis())
+                shuffled = self.write(records, with_shuffled_graphs(self.analyses.analyse))
                 changed = np.mean([before != after for before, after in zip(results, shuffled, strict=True)])
                 figures["shuffled graphs"] = {"changed": round(100 * changed, 1), **_figures(records, shuffled)}
         return figures
-
-    def _shuffled_analysis(self) -> Analyse:
-        """Random links, and the triples of the conversation before."""
-        earlier: list[Triple] = []
-
-        def analyse(conversation: Conversation) -> Structure:
-            found, last = self.analyses.analyse(conversation), len(conversation.utterances) - 1
-            triples = [replace(triple, utterance=min(triple.utterance, last)) for triple in earlier if last >= 0]
-            earlier[:] = found.triples
-            return Structure(random_links(conversation, found.links), triples)
-
-        return analyse
 
     def export(self, folder: Path) -> dict[str, Any]:
         found = Structure([Link(0, 1, "comment")], [Triple("Casey", "rings", "the venue", False, None, 0)])

@@ -8,31 +8,28 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 
+from tellback.research.evaluation.trees import attachment_scores
 from tellback.research.export import export_graph
 from tellback.research.networks.biaffine import IGNORED, Biaffine
 from tellback.research.recipe import Recipe
 from tellback.research.task import Task, batches_by_size
-from tellback.research.treebanks import Tree, attachment_scores, read_treebank, roughen, unparsed
-from tellback.runtime.bases import base_file
+from tellback.research.tasks.syntax_augment import ADDED_RELATIONS, ADDED_TAGS, roughen
+from tellback.research.treebanks import Tree, read_treebank, unparsed
+from tellback.runtime.bases import base_tokenizer
 from tellback.structure.syntax import Labels, Pieces, to_pieces
 
 _PADDING = -1
-# `roughen` adds these, whether or not the treebank has them.
-_ADDED_TAGS = {"PROPN NNP", "INTJ UH", "PUNCT ,"}
-_ADDED_RELATIONS = {"vocative", "discourse", "punct", "parataxis"}
 
 
 class SyntaxTask(Task):
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
-        self.tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
-        self.tokenizer.no_padding()
+        self.tokenizer = base_tokenizer(recipe.base)
         trees, self.held_out = self._trees("train"), self._trees("validation")
-        tags = sorted({row.tag for tree in trees for row in tree} | _ADDED_TAGS)
-        relations = sorted(({row.relation for tree in trees for row in tree} | _ADDED_RELATIONS) - {"root"})
+        tags = sorted({row.tag for tree in trees for row in tree} | ADDED_TAGS)
+        relations = sorted(({row.relation for tree in trees for row in tree} | ADDED_RELATIONS) - {"root"})
         self.labels = Labels(tags, relations)
         self.network = Biaffine(recipe.base, len(tags), len(relations), **recipe.network)
         # Made once, so that the accelerator never waits for them. Each epoch takes one version of the treebank.
