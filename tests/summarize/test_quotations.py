@@ -23,7 +23,7 @@ RAMBLE = (
 
 def passage(*turns):
     lines = [Utterance(*turn) for turn in turns]
-    roster = Roster(list(dict.fromkeys(line.speaker for line in lines)))
+    roster = Roster(list(dict.fromkeys(line.speaker for line in lines if line.speaker)))
     return Script(lines, Structure()).passage(range(len(lines)), roster)
 
 
@@ -39,6 +39,8 @@ def quoted(draft, cited, *turns, kind="notes"):
         ("I think it's ur it's urgent, so.", "I think it's urgent."),
         ("We read all the… latest mail and, the pro- proposal and", "We read all the latest mail and the proposal."),
         ("It builds, like, if you want proof, ask Bo.", "It builds, if you want proof, ask Bo."),
+        ("We have a full agenda, and… So, yeah.", "We have a full agenda."),
+        ("We left it at the, you know,", "We left it at the …"),
         ("* the van is back", "The van is back"),
         ("And so far it holds.", "So far it holds."),
     ],
@@ -61,6 +63,7 @@ def test_debris_goes(spoken, shown):
         "We paid it, right?",
         "Plan b because it is cheaper.",
         "Well done to the night shift.",
+        "It makes no sense to me to merge it.",
         "iOS is next.",
     ],
 )
@@ -134,6 +137,11 @@ def test_a_reply_runs_on_while_it_keeps_to_the_point():
     assert shown == "Ann: Please lock the yard gate. — Bo: Okay, Ann. The gate is locked."
 
 
+@pytest.mark.parametrize("spoken", [".", "so,", "…", "the"])
+def test_a_line_of_nothing_but_debris_is_still_quoted(spoken):
+    assert quoted("Nothing", (0,), (None, spoken))
+
+
 def test_another_language_is_not_trimmed():
     spoken = "So können wir die Lieferung am Freitag nicht annehmen, ich rufe morgen beim Lager an, danke."
     assert quoted(spoken, (0,), ("Ann", spoken)) == f"Ann: {spoken}"
@@ -145,6 +153,7 @@ def test_another_language_is_not_trimmed():
         (", but only the small one has a permit.", ", “but only the small one has a permit”."),
         (" unless the garage finds more rust.", ", “unless the garage finds more rust”."),
         (", but the garage found rust and the", "."),
+        (", although the garage found that—", "."),
         (", so there.", "."),
         (". But the garage found rust.", "."),
     ],

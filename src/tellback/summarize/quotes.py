@@ -31,7 +31,7 @@ def quote(draft: Draft, passage: Passage) -> tuple[str, list[int]]:
     said = clauses(passage.lines)
     named = reported_speaker(draft, passage)
     wanted = content(draft.text) - content(" ".join({line.speaker or "" for line in passage.lines}))
-    first, stop = max(_windows(said, draft), key=lambda window: _fit(said, *window, wanted, draft, named))
+    first, stop = max(_windows(said, draft), key=lambda window: _fit(said, window, wanted, draft, named))
     chosen = said[first:stop]
     turns = [chosen]
     if before := _context(said, first, wanted - content(_joined(chosen)), passage, draft):
@@ -72,8 +72,9 @@ def _windows(said: Sequence[Clause], draft: Draft) -> Iterator[tuple[int, int]]:
                 yield first, last + 1
 
 
-def _fit(said: Sequence[Clause], first: int, stop: int, wanted: set[str], draft: Draft, named: str | None) -> float:
+def _fit(said: Sequence[Clause], span: tuple[int, int], wanted: set[str], draft: Draft, named: str | None) -> float:
     """Mostly how much of the draft a window holds; then whose it is, how short, and how cleanly it starts and stops."""
+    first, stop = span
     window = said[first:stop]
     held = len(wanted & content(_joined(window))) / (len(wanted) or 1)
     credit = (

@@ -66,7 +66,9 @@ def clauses(lines: Sequence[Utterance]) -> list[Clause]:
 def breaks_off(text: str) -> bool:
     """Whether a text stops where its sentence cannot."""
     last = text.rpartition(" ")[2]
-    return bool(last.endswith(("…", "-")) or _FALSE_STOP.fullmatch(last) or _OPEN_ENDED.fullmatch(last.rstrip(",")))
+    return bool(
+        last.endswith(("…", "-", "—")) or _FALSE_STOP.fullmatch(last) or _OPEN_ENDED.fullmatch(last.rstrip(","))
+    )
 
 
 def _turns(lines: Sequence[Utterance]) -> list[list[int]]:

@@ -11,7 +11,7 @@ PREPOSITION = r"(?:of|to|for|with|by|from|at|in|on|into|about)"
 _JOINER = r"(?:and|but|so|or|because|if|when|unless|which|as|then)\b"
 _NEW_PHRASE = rf"{SUBJECT}|{_JOINER}|(?:{PREPOSITION}|not?)\b|\w+,"
 _BREAK = r"(?:…|\.\.\.| -)"
-_EMPTY = r"(?:i|we|you|they|it|there|that|this|the|and|so|is|are|was|has|have|just|like)(?:['’](?:s|re|m|ve))?"
+_EMPTY = r"(?:i|we|you|they|it|there|that|this|the|and|is|are|was|has|have|just|like)(?:['’](?:s|re|m|ve))?"
 _START = r"(?:^|(?<=[.?!,…] ))"
 
 
@@ -31,7 +31,7 @@ _RULES = (
     # Abandoned starts: "We're - We sent it", "it's ur it's urgent", "the pro- proposal".
     _rule(rf"{_START}(?:{_EMPTY},? ){{0,2}}{_EMPTY}{_BREAK} (?={SUBJECT})"),
     _rule(rf"(?<=[.?!,]) (?:{_EMPTY},? ){{0,2}}{_EMPTY}{_BREAK}$"),
-    _rule(r"(?<![\w'’])(the|it's|i|we|to) ([a-z]{1,3})(?<! no)(?<! not) (?=\1 \2[a-z]{3})"),
+    _rule(r"(?<![\w'’])(the|it's|i|we) ([a-z]{1,3})(?<! no)(?<! not) (?=\1 \2[a-z]{3})"),
     _rule(r"(?<![\w-])([a-z]{1,12})- (?=\1[a-z])(?!and\b|or\b)"),
     # A pause in the middle of a phrase: "all the… latest", "tea and, coffee".
     _rule(r"\b(?:the|an|(?-i:a))[,…] (?=(?:the|this|a|an) )"),
@@ -48,8 +48,9 @@ _ASSENT = r"(?:okay|ok|alright|all right)[,.…]? |(?:right|cool)[,.] |yeah[,.]?
 _OPENERS = re.compile(rf"^(?:{_OPENER})+", re.IGNORECASE)
 _OPENERS_AND_ASSENT = re.compile(rf"^(?:{_OPENER}|{_ASSENT})+", re.IGNORECASE)
 _TRAILING = re.compile(
-    r"(?:,? (?:and|and then|and so|so,? yeah)|, (?:so|like|you know|i mean|yeah))[,.…]?$", re.IGNORECASE
+    r"(?:[,…]? (?:and then|and so|and|so,? yeah)|[,…] (?:so|like|you know|i mean|yeah)){1,3}[,.…]?$", re.IGNORECASE
 )
+_CUT_SHORT = re.compile(rf"\b({NEEDS_MORE})\.$", re.IGNORECASE)
 _PLAIN_WORD = re.compile(rf"{SUBJECT}|{_JOINER}|(?:{NEEDS_MORE}|{PREPOSITION}|this|that|what|no|yes)\b")
 
 
@@ -64,7 +65,7 @@ def without_debris(text: str) -> str:
 def trimmed(text: str, *, answers: bool = False) -> str:
     """Also without the words that only take or yield the floor. Where the text `answers`, an "okay" says more."""
     shorter = (_OPENERS if answers else _OPENERS_AND_ASSENT).sub("", without_debris(text))
-    shorter = _TRAILING.sub(".", shorter) or text
+    shorter = _CUT_SHORT.sub(r"\1 …", _TRAILING.sub(".", shorter)) or text
     # Only a plain word gains a capital: a name such as "iOS" keeps its spelling.
     opening = shorter.partition(" ")[0]
     capital = _PLAIN_WORD.match(shorter) or (text[:1].isupper() and opening.islower())
