@@ -36,8 +36,9 @@ def minutes_of(conversation, passages=None):
 
 
 class StandIn:
-    def summarize(self, conversation, *, progress=None):
+    def summarize(self, conversation, *, length=None, progress=None):
         [minutes] = self.summarize_all([conversation], progress=progress)
+        minutes.notes_left_out = 3 * (length == "short")
         return minutes
 
     def summarize_all(self, conversations, *, progress=None):
@@ -96,7 +97,9 @@ def wait_until(condition, seconds=60):
 if __name__ == "__main__":
     import stand_in  # By name, so that a Ray worker can import it too.
 
+    import tellback
     from tellback.cli import main, serve, summarize
 
     summarize.ModelChoice = serve.ModelChoice = stand_in.StandInChoice
+    tellback.Summarizer = lambda *_, **__: stand_in.StandIn()
     main()

@@ -10,6 +10,7 @@ from tellback.minutes import Minutes
 
 if TYPE_CHECKING:
     from tellback.readers import load_minutes, read, read_all
+    from tellback.summarize.lengths import Length
     from tellback.summarize.summarizer import Summarizer
     from tellback.summarize.wording import Wording
 
@@ -46,10 +47,11 @@ def summarize(
     *,
     model: str | os.PathLike[str] = "minutes",
     wording: "Wording" = "checked",
+    length: "Length" = "standard",
 ) -> Minutes:
     """Minutes of one file or conversation. For several, a `Summarizer` loads the model only once."""
     from tellback.readers import read
     from tellback.summarize.summarizer import Summarizer
 
     conversation = source if isinstance(source, Conversation) else read(source)
-    return Summarizer(model, wording=wording).summarize(conversation)
+    return Summarizer(model, wording=wording, length=length).summarize(conversation)

@@ -43,7 +43,10 @@ class Topic:
 
 @dataclass(slots=True)
 class Minutes:
-    """What a conversation came to. Models other than `minutes` fill in `summary` alone."""
+    """What a conversation came to. Models other than `minutes` fill in `summary` alone.
+
+    `notes_left_out` counts the notes that did not fit the length that was asked for.
+    """
 
     conversation: Conversation
     summary: str = ""
@@ -51,6 +54,7 @@ class Minutes:
     decisions: list[Item] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     questions: list[Item] = field(default_factory=list)
+    notes_left_out: int = 0
 
     def items(self) -> Iterator[Item]:
         for topic in self.topics:
@@ -62,4 +66,5 @@ class Minutes:
             name: [asdict(entry) for entry in getattr(self, name)]
             for name in ("topics", "decisions", "actions", "questions")
         }
-        return {"version": FORMAT_VERSION, **self.conversation.to_dict(), "summary": self.summary, **sections}
+        written = {"summary": self.summary, **sections, "notes_left_out": self.notes_left_out}
+        return {"version": FORMAT_VERSION, **self.conversation.to_dict(), **written}

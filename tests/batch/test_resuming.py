@@ -52,6 +52,7 @@ def test_results_inside_the_input_are_not_read_back(summarize, write_files):
         (lambda: Path("out/b.md").write_text(""), [], ["b"]),
         (lambda: None, ["--model", "chat"], ["a", "b"]),
         (lambda: None, ["--wording", "quotes"], ["a", "b"]),
+        (lambda: None, ["--length", "full"], ["a", "b"]),
         (lambda: None, ["--rename", "Ada=Eve"], ["a", "b"]),
         (lambda: None, ["-f", "html"], ["a", "b"]),
     ],

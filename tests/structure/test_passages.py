@@ -95,3 +95,13 @@ def test_a_topic_stays_within_a_day():
 def test_sliding_similarity_is_the_cosine_of_the_two_windows():
     bags = [{"a": 3, "b": 4}, {"a": 1}, {"c": 2}, {"a": 5}]
     assert list(similarity_across(bags, [0, 0, 1, 1], [1, 2, 3, 4])) == pytest.approx([0, 0.6, 0, 5**-0.5])
+
+
+def test_too_many_topics_are_joined_evenly_but_never_across_days():
+    lines = [line for _ in range(6) for subject in (BUDGET, GARDEN) for line in talk(subject, 40)]
+    passages = [range(first, first + 40) for first in range(0, len(lines), 40)]
+    topics = group_passages(Conversation("c", lines), passages, most=4)
+    assert list(chain(*topics)) == list(range(12))
+    assert len(topics) == 4 and max(map(len, topics)) <= 5
+    days = talk(BUDGET, 40, "2026-03-02T09:00:00") + talk(BUDGET, 40, "2026-03-03T09:00:00")
+    assert len(group_passages(Conversation("c", days), passages[:2], most=1)) == 2

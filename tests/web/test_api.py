@@ -117,7 +117,7 @@ def test_uploads_are_limited_whether_or_not_they_state_their_length(serve):
 
 
 def test_no_transcript_reaches_the_disk_or_the_log_even_in_a_fault(client, caplog, monkeypatch):
-    def fail(self, conversation, *, progress):
+    def fail(self, conversation, *, length, progress):
         raise KeyError(conversation.utterances[0].text)
 
     monkeypatch.setattr(tempfile, "_get_candidate_names", lambda: pytest.fail("a temporary file was made"))
@@ -215,3 +215,13 @@ def test_a_port_in_use_is_explained(client):
     result = CliRunner().invoke(main, ["serve", "--port", str(client.base_url.port)])
     assert result.exit_code == 1
     assert "Choose another --port" in result.stderr
+
+
+def test_a_request_may_name_its_length(client):
+    assert client.get("/api/status").json()["length"] == "standard"
+    assert client.post("/api/minutes", content=CHAT).json()["notes_left_out"] == 0
+    assert client.post("/api/minutes?length=short", content=CHAT).json()["notes_left_out"] == 3
+    streamed = client.post("/api/minutes/stream?length=short", content=CHAT).text.splitlines()[-1]
+    assert json.loads(streamed)["result"]["notes_left_out"] == 3
+    refused = client.post("/api/minutes/stream?length=long", content=CHAT)
+    assert (refused.status_code, "short, standard, full" in refused.json()["detail"]) == (400, True)

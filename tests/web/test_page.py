@@ -204,3 +204,16 @@ def test_the_token_in_the_link_is_used_and_leaves_the_address(page, serve):
     page.goto(f"{address}/#token=sixteen-letters-long")
     write_minutes(page)
     assert "token" not in page.url
+
+
+def test_short_minutes_say_what_they_left_out_and_lead_to_the_full_ones(page):
+    page.get_by_label("Length").select_option("short")
+    write_minutes(page)
+    expect(page.locator(".omission")).to_contain_text("3 notes left out")
+    assert b"3 notes were left out" in download(page, "Markdown")
+    with page.expect_request("**/minutes/stream?length=full"):
+        page.get_by_role("button", name="Write full minutes").click()
+    expect(page.locator(".keys")).to_be_attached()
+    expect(page.locator(".omission")).to_have_count(0)
+    page.go_back()
+    expect(page.locator(".omission")).to_be_visible()

@@ -204,3 +204,30 @@ def test_formats_by_extension():
 def test_damaged_minutes_are_refused(change, cause):
     with pytest.raises(InputError, match=cause):
         minutes_from_dict(meeting().to_dict() | change)
+
+
+@pytest.mark.parametrize("format", DOCUMENTS)
+def test_shortened_minutes_say_so_and_how_to_get_the_rest(format):
+    minutes = meeting()
+    assert "left out" not in as_seen(minutes, format)
+    minutes.notes_left_out = 1200
+    assert "1,200 notes were left out for length. To see every note, summarize with --length full." in as_seen(
+        minutes, format
+    )
+
+
+@pytest.mark.parametrize("format", ["text", "docx"])
+def test_shortened_minutes_on_paper_cite_a_time_in_place_of_the_lines(format):
+    minutes = meeting()
+    minutes.notes_left_out = 1
+    assert "The van broke down. (0:04)" in as_seen(minutes, format)
+    assert "um, broke" not in as_seen(minutes, format)
+
+
+def test_the_count_of_notes_left_out_is_saved_and_may_be_missing():
+    record = meeting().to_dict()
+    assert minutes_from_dict(record | {"notes_left_out": 7}).to_dict()["notes_left_out"] == 7
+    with pytest.raises(InputError, match="notes_left_out"):
+        minutes_from_dict(record | {"notes_left_out": -1})
+    del record["notes_left_out"]
+    assert minutes_from_dict(record).notes_left_out == 0

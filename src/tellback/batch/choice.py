@@ -8,6 +8,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from tellback.conversation import Conversation
+from tellback.summarize.lengths import Length
 
 if TYPE_CHECKING:
     from tellback.summarize.summarizer import Summarizer
@@ -20,15 +21,16 @@ WORDINGS = ("checked", "quotes", "prose")
 class ModelChoice:
     model: str = "minutes"
     wording: "Wording" = "checked"
+    length: Length = "standard"
 
     def load(self) -> "Summarizer":
         from tellback.summarize.summarizer import Summarizer
 
-        return Summarizer(self.model, wording=self.wording)
+        return Summarizer(self.model, wording=self.wording, length=self.length)
 
     def key(self, conversation: Conversation) -> str:
         """Equal for two runs only if they would write the same minutes of this conversation."""
-        record = [version("tellback"), self.weights, self.wording, conversation.to_dict()]
+        record = [version("tellback"), self.weights, self.wording, self.length, conversation.to_dict()]
         return hashlib.sha256(json.dumps(record).encode()).hexdigest()
 
     @functools.cached_property

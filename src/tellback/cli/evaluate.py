@@ -11,6 +11,7 @@ from tellback.cli.summarize import wording_option
 from tellback.cli.train import corpora_option
 from tellback.conversation import Conversation
 from tellback.errors import InputError
+from tellback.summarize.lengths import LENGTHS, Length
 from tellback.writers import printable
 
 _MEASURES = ("rouge", "links", "topics", "syntax", "carb", "pronouns", "coverage", "who")
@@ -21,6 +22,7 @@ _MEASURES = ("rouge", "links", "topics", "syntax", "carb", "pronouns", "coverage
 @click.argument("outputs", nargs=-1, type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--model", "models", multiple=True, metavar="NAME|DIR", help="Run this model on the split, and score it.")
 @wording_option
+@click.option("--length", type=click.Choice(LENGTHS), default="full", help="How many notes are kept.  [default: full]")
 @click.option("--textrank", is_flag=True, help="Add an extractive baseline as long as the references.")
 @click.option("--by", type=click.Choice(["edges", "triples"]), help="Also score each third of the split by graph size.")
 @click.option(
@@ -33,6 +35,7 @@ def command(
     outputs: tuple[Path, ...],
     models: tuple[str, ...],
     wording: Any,
+    length: Length,
     textrank: bool,
     by: str | None,
     measure: str,
@@ -60,7 +63,8 @@ def command(
     conversations = [Conversation.from_dict(record) for record in records]
     results = {str(path): systems.read_outputs(path, records) for path in outputs}
     for model in models:
-        results[model] = [found.to_dict() for found in Summarizer(model, wording=wording).summarize_all(conversations)]
+        summarizer = Summarizer(model, wording=wording, length=length)
+        results[model] = [found.to_dict() for found in summarizer.summarize_all(conversations)]
     for path in systems.published_outputs(corpora, split):
         results[f"published {path.name.partition('.')[0]}"] = systems.read_outputs(path, records)
     results |= dict(systems.baselines(corpora, split, records, results, extractive=textrank))

@@ -16,9 +16,10 @@ import click
 
 from tellback.batch.choice import ModelChoice
 from tellback.cli.options import report
-from tellback.cli.summarize import model_option, wording_option
+from tellback.cli.summarize import length_option, model_option, wording_option
 from tellback.errors import InputError
 from tellback.readers.limits import MEGABYTE
+from tellback.summarize.lengths import Length
 
 
 @click.command("serve", context_settings={"show_default": True})
@@ -26,6 +27,7 @@ from tellback.readers.limits import MEGABYTE
 @click.option("--port", type=click.IntRange(0, 65535), default=8355, metavar="N", help="0 takes a free one.")
 @model_option
 @wording_option
+@length_option
 @click.option("--allow-host", "hosts", multiple=True, metavar="NAME", help="A name that others reach the server by.")
 @click.option("--max-upload", type=click.IntRange(min=1), default=32, metavar="MB", help="The largest file taken.")
 @click.option(
@@ -33,7 +35,15 @@ from tellback.readers.limits import MEGABYTE
 )
 @click.option("--browser/--no-browser", default=True, help="Open the page.")
 def command(
-    host: str, port: int, model: str, wording: Any, hosts: tuple[str, ...], max_upload: int, queue: int, browser: bool
+    host: str,
+    port: int,
+    model: str,
+    wording: Any,
+    length: Length,
+    hosts: tuple[str, ...],
+    max_upload: int,
+    queue: int,
+    browser: bool,
 ) -> None:
     """Open a page to write, check and correct minutes. Its API is described at /openapi.json.
 
@@ -51,7 +61,9 @@ def command(
     with _listen(host, port) as listener:
         report(f"Loading {model}...")
         summarizer, analyser = ModelChoice(model, wording).load(), functools.cache(Analyser)
-        app = create_app(summarizer, lambda each: analyser().analyse(each), model=Path(model).name, rules=rules)
+        app = create_app(
+            summarizer, lambda each: analyser().analyse(each), model=Path(model).name, length=length, rules=rules
+        )
         link = page_link(*listener.getsockname()[:2], token=token)
         report(f"Tellback is at {link}  (Ctrl+C stops it)")
         if browser and _has_screen():

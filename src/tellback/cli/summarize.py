@@ -18,6 +18,7 @@ from tellback.batch.one_file import write_one_file
 from tellback.batch.tally import Tally
 from tellback.cli.options import emit, reading_options
 from tellback.readers import ReadingOptions
+from tellback.summarize.lengths import LENGTHS, Length
 from tellback.writers import FORMATS, check_destination, format_of, render_all
 
 _EPILOG = """\b
@@ -36,6 +37,12 @@ Wording of each item, for the minutes model:
   prose       Always the model's sentence, unchecked: for research.
 
 \b
+Length, for the minutes model. Only notes are ever left out:
+  short       An hour's meeting on one page.
+  standard    An hour's meeting on two pages (the default).
+  full        Every note.
+
+\b
 Examples:
   tellback summarize standup.vtt -o minutes.docx
   tellback summarize transcripts/ -o minutes/
@@ -45,6 +52,9 @@ model_option = click.option(
     "--model", default="minutes", metavar="NAME|DIR", help="A model's name, or a trained folder."
 )
 wording_option = click.option("--wording", type=click.Choice(WORDINGS), default="checked", help="How items are worded.")
+length_option = click.option(
+    "--length", type=click.Choice(LENGTHS), default="standard", help="How many notes are kept."
+)
 
 
 @click.command("summarize", epilog=_EPILOG)
@@ -58,6 +68,7 @@ wording_option = click.option("--wording", type=click.Choice(WORDINGS), default=
 @click.option("-o", "--output", metavar="PATH", help="Write to this file or, a file each, to this FOLDER/.")
 @model_option
 @wording_option
+@length_option
 @reading_options
 @click.option("--ray", "address", metavar="ADDRESS", help="Run on Ray: local, auto or a cluster's HOST:PORT.")
 @click.option("--workers", type=click.IntRange(min=1), metavar="N", help="Ray workers, each with its own model.")
@@ -67,6 +78,7 @@ def command(
     output: str | None,
     model: str,
     wording: Any,
+    length: Length,
     reading: ReadingOptions,
     address: str | None,
     workers: int | None,
@@ -79,7 +91,7 @@ def command(
     """
     if workers and not address:
         raise click.UsageError("--workers needs --ray, as in: --ray local --workers 2.")
-    output, choice = None if output == "-" else output, ModelChoice(model, wording)
+    output, choice = None if output == "-" else output, ModelChoice(model, wording, length)
     with closing(Tally()) as tally:
         engine = _engine(choice, tally, address=address, workers=workers)
         if output and _is_folder(output, paths):

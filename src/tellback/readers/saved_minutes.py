@@ -50,6 +50,7 @@ def minutes_from_dict(record: Any, *, name: str = "minutes") -> Minutes:
             [_item(entry, count) for entry in _field(record, "decisions", list, [])],
             [_action(entry, count) for entry in _field(record, "actions", list, [])],
             [_item(entry, count) for entry in _field(record, "questions", list, [])],
+            _count(record, "notes_left_out"),
         )
     except ValueError as error:
         raise InputError(f"{name}: the saved minutes are damaged: {error}. Correct them or summarize again.") from error
@@ -78,6 +79,12 @@ def _field(entry: Any, key: str, kind: type[_T], default: _T | None = None) -> _
     if not isinstance(value, kind):
         raise ValueError(f'"{key}" must be {_KIND_NAMES[kind]}')
     return value
+
+
+def _count(entry: Any, key: str) -> int:
+    if (count := _field(entry, key, int, 0)) < 0 or isinstance(count, bool):
+        raise ValueError(f'"{key}" must be a count')
+    return count
 
 
 def _index(value: Any, count: int) -> int:

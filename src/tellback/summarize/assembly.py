@@ -2,34 +2,32 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from tellback.conversation import Conversation
 from tellback.minutes import Action, Item, Minutes, Topic
 from tellback.structure.lines import Lines
-from tellback.structure.topics import group_passages
 from tellback.summarize.cast import Roster
 from tellback.summarize.deadlines import due_date
-from tellback.summarize.lead import lead
-from tellback.summarize.markers import marked_items
 from tellback.summarize.merging import merge_repeats
+from tellback.summarize.salience import Salience
+from tellback.summarize.sections import Section
+from tellback.summarize.titles import topic_titles
 from tellback.summarize.wording import Entry
 from tellback.summarize.words import content, likeness
 
 
-@dataclass(frozen=True, slots=True)
-class Section:
-    """What was made of one passage."""
-
-    span: range
-    title: str
-    entries: list[Entry]
-
-
-def assemble(conversation: Conversation, lines: Lines, roster: Roster, sections: Sequence[Section]) -> Minutes:
+def assemble(
+    conversation: Conversation,
+    lines: Lines,
+    roster: Roster,
+    marked: Sequence[Item],
+    groups: Sequence[Sequence[Section]],
+    salience: Salience,
+) -> Minutes:
+    """Each group of sections is a topic. The summary is left to write."""
     minutes = Minutes(conversation)
-    marked = list(marked_items(conversation, roster))
     for item in marked:
         if isinstance(item, Action):
             minutes.actions.append(item)
@@ -37,8 +35,11 @@ def assemble(conversation: Conversation, lines: Lines, roster: Roster, sections:
             minutes.decisions.append(item)
     marked_words = {item.evidence[0]: content(item.text) for item in marked}
 
-    groups = [sections[g.start : g.stop] for g in group_passages(lines.conversation, [s.span for s in sections])]
-    topics, starts = [_topic(group, lines) for group in groups], [group[0].span.start for group in groups]
+    sections, starts = [section for group in groups for section in group], [group[0].span.start for group in groups]
+    topics = [
+        Topic(title, lines.origins[group[0].span[0]][0], lines.origins[group[-1].span[-1]][-1])
+        for group, title in zip(groups, topic_titles(groups, salience), strict=True)
+    ]
     # An owner who is mentioned in a passage, but speaks only in another, still gets the file's name for them.
     entries = [replace(e, owner=roster.speakers.get(e.owner or "", e.owner)) for s in sections for e in s.entries]
     noted = set()
@@ -58,18 +59,7 @@ def assemble(conversation: Conversation, lines: Lines, roster: Roster, sections:
     lists: list[list[Any]] = [minutes.decisions, minutes.actions, minutes.questions, *(t.notes for t in topics)]
     for listed in lists:
         listed.sort(key=lambda item: item.evidence[0])
-    minutes.summary = lead(minutes, {entry.text: entry.worth for entry in entries})
     return minutes
-
-
-def _topic(group: Sequence[Section], lines: Lines) -> Topic:
-    """It takes the title that best fits the notes of all its passages."""
-    said = [content(entry.text) for section in group for entry in section.entries]
-
-    def fit(section: Section) -> float:
-        return sum(likeness(content(section.title), words) for words in said) if section.entries else -1
-
-    return Topic(max(group, key=fit).title, lines.origins[group[0].span[0]][0], lines.origins[group[-1].span[-1]][-1])
 
 
 def _evidence(entry: Entry, lines: Lines, conversation: Conversation) -> list[int]:

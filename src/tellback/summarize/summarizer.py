@@ -14,6 +14,7 @@ from tellback.summarize.chat import ChatWriter
 from tellback.summarize.checker import Checker
 from tellback.summarize.ddams import DdamsSummarizer
 from tellback.summarize.jobs import Job, Watcher, run_jobs
+from tellback.summarize.lengths import Length, known_length
 from tellback.summarize.meeting import MinutesWriter
 from tellback.summarize.sources import SourceBuilder, search_of
 from tellback.summarize.wording import Wording, Wordsmith
@@ -24,12 +25,15 @@ class Summarizer:
 
     `wording` applies to models that write minutes: `checked` shows the model's sentence where
     the checker passes it and else the speaker's words; `quotes` and `prose` always show one of the two.
+    So does `length`: `standard` fits an hour on two pages, `short` on one, and `full` leaves no note out.
     """
 
-    def __init__(self, model: str | os.PathLike[str] = "minutes", *, wording: Wording = "checked") -> None:
+    def __init__(
+        self, model: str | os.PathLike[str] = "minutes", *, wording: Wording = "checked", length: Length = "standard"
+    ) -> None:
         if wording not in get_args(Wording):
             raise InputError(f"There is no wording {wording!r}. Choose one of {', '.join(get_args(Wording))}.")
-        loaded = Model(model)
+        self._length, loaded = known_length(length), Model(model)
         if loaded.task not in ("minutes", "summary", "ranking", "ddams"):
             raise ModelError(f"{model} is a {loaded.task} model, which writes no summaries. Use minutes or chat.")
         self._ddams = DdamsSummarizer(loaded) if loaded.task == "ddams" else None
@@ -37,25 +41,39 @@ class Summarizer:
             self._generator = OnnxGenerator(loaded, search_of(loaded.settings["decoding"]))
             self._job = _job_maker(loaded, wording)
 
-    def summarize(self, source: Conversation | str | os.PathLike[str], *, progress: Watcher | None = None) -> Minutes:
+    def summarize(
+        self,
+        source: Conversation | str | os.PathLike[str],
+        *,
+        length: Length | None = None,
+        progress: Watcher | None = None,
+    ) -> Minutes:
         """Minutes of a conversation or a file. `progress` is called often with a `Progress`; raise in it to cancel."""
-        [minutes] = self.summarize_all([source], progress=progress)
+        [minutes] = self.summarize_all([source], length=length, progress=progress)
         return minutes
 
     def summarize_all(
-        self, sources: Iterable[Conversation | str | os.PathLike[str]], *, progress: Watcher | None = None
+        self,
+        sources: Iterable[Conversation | str | os.PathLike[str]],
+        *,
+        length: Length | None = None,
+        progress: Watcher | None = None,
     ) -> Iterator[Minutes]:
-        """Minutes of each, in order. They share batches, and are read only a few ahead of the results."""
-        conversations = map(_conversation, sources)
+        """Minutes of each, in order. They share batches, and are read only a few ahead of the results.
+
+        A `length` takes the place of the summarizer's own.
+        """
+        conversations, chosen = map(_conversation, sources), self._length if length is None else known_length(length)
         if self._ddams is not None:
             return map(self._ddams.summarize, conversations)
-        return run_jobs(map(self._job, conversations), self._generator, progress)
+        return run_jobs((self._job(each, chosen) for each in conversations), self._generator, progress)
 
 
-def _job_maker(model: Model, wording: Wording) -> Callable[[Conversation], Job]:
+def _job_maker(model: Model, wording: Wording) -> Callable[[Conversation, Length], Job]:
     analyse, builder = Analyser().analyse, SourceBuilder(model.tokenizer(), model.settings["marked_lines"])
     if model.task != "minutes":
-        return ChatWriter(analyse, builder, model.settings["pronouns"]).job
+        chat = ChatWriter(analyse, builder, model.settings["pronouns"])
+        return lambda conversation, _: chat.job(conversation)
     return MinutesWriter(analyse, builder, Wordsmith(wording, None if wording == "prose" else Checker())).job
 
 

@@ -21,9 +21,13 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
 def content(text: str) -> set[str]:
     """Rough stems of the words that carry meaning."""
-    return {_ENDING.sub("", word) for word in words(text) if word not in _COMMON}
+    return {stem(word) for word in words(text) if word not in _COMMON}
 
 
 def likeness(first: set[str], second: set[str]) -> float:

@@ -16,6 +16,8 @@ from tellback.action_graph import predicate
 from tellback.conversation import Conversation, Structure
 from tellback.errors import InputError, TellbackError
 from tellback.summarize.lead import lead
+from tellback.summarize.lengths import LENGTHS, Length, known_length
+from tellback.summarize.salience import Salience
 from tellback.web import schemas
 from tellback.web.drafting import stream_minutes
 from tellback.web.guard import Guard, Rules
@@ -31,9 +33,17 @@ _LINES = "application/x-ndjson"
 
 
 def create_app(
-    summarizer: "Summarizer", analyse: Callable[[Conversation], Structure], *, model: str, rules: Rules
+    summarizer: "Summarizer",
+    analyse: Callable[[Conversation], Structure],
+    *,
+    model: str,
+    rules: Rules,
+    length: Length = "standard",
 ) -> FastAPI:
-    """`model` is the name to show. FastAPI's own documentation pages are off, because they load from a CDN."""
+    """`model` is the name to show, and `length` is for requests that name none.
+
+    FastAPI's own documentation pages are off, because they load from a CDN.
+    """
     app = FastAPI(
         title="Tellback",
         version=version("tellback"),
@@ -48,7 +58,7 @@ def create_app(
     # The guard checks the token. This dependency only names it in the OpenAPI document.
     shared: dict[str, Any] = {"prefix": "/api", "responses": schemas.PROBLEMS}
     shared["dependencies"] = [Depends(HTTPBearer(auto_error=False))] if rules.token else []
-    app.include_router(_model_routes(summarizer, analyse, model=model, rules=rules), **shared)
+    app.include_router(_model_routes(summarizer, analyse, model=model, default_length=length, rules=rules), **shared)
     app.include_router(_plain_routes, **shared)
     app.mount("/static", StaticFiles(directory=_HERE / "static"))
     app.add_api_route("/", lambda: FileResponse(_HERE / "static" / "index.html"), include_in_schema=False)
@@ -64,11 +74,19 @@ def _json(record: Any, status: int = 200) -> Response:
 
 
 def _model_routes(
-    summarizer: "Summarizer", analyse: Callable[[Conversation], Structure], *, model: str, rules: Rules
+    summarizer: "Summarizer",
+    analyse: Callable[[Conversation], Structure],
+    *,
+    model: str,
+    default_length: Length,
+    rules: Rules,
 ) -> APIRouter:
     routes = APIRouter()
     # Two lanes, so that a graph does not wait behind other people's minutes.
     writing, parsing = Lane(capacity=rules.queue), Lane(capacity=rules.queue)
+
+    def asked_length(length: Annotated[str, Query(json_schema_extra={"enum": [*LENGTHS]})] = default_length) -> Length:
+        return known_length(length)
 
     @routes.get("/status")
     async def status() -> schemas.Status:
@@ -76,18 +94,23 @@ def _model_routes(
         return schemas.Status(
             version=version("tellback"),
             model=model,
+            length=default_length,
             queued=len(writing.line),
             max_upload_bytes=rules.upload_bytes,
             reads={name: known.description for name, known in readers.FORMATS.items()},
         )
 
     @routes.post("/minutes", response_model=schemas.SavedMinutes, openapi_extra=FILE_BODY)
-    async def minutes(ticket: Annotated[Ticket, Depends(writing.admit)], upload: UploadedFile) -> Response:
+    async def minutes(
+        length: Annotated[Length, Depends(asked_length)],
+        ticket: Annotated[Ticket, Depends(writing.admit)],
+        upload: UploadedFile,
+    ) -> Response:
         """Minutes of the file in the body. Closing the connection stops the work."""
         conversation = upload.only()
 
         def work() -> Response:
-            written = summarizer.summarize(conversation, progress=lambda _: ticket.check())
+            written = summarizer.summarize(conversation, length=length, progress=lambda _: ticket.check())
             return _json(written.to_dict() | {"notices": upload.notices})
 
         return await ticket.result(work)
@@ -95,10 +118,14 @@ def _model_routes(
     @routes.post(
         "/minutes/stream", response_class=Response, responses={200: {"content": {_LINES: {}}}}, openapi_extra=FILE_BODY
     )
-    async def minutes_stream(ticket: Annotated[Ticket, Depends(writing.admit)], upload: UploadedFile) -> Response:
+    async def minutes_stream(
+        length: Annotated[Length, Depends(asked_length)],
+        ticket: Annotated[Ticket, Depends(writing.admit)],
+        upload: UploadedFile,
+    ) -> Response:
         """The same, as a JSON object a line. Its `event` is `queued` (with `ahead`), `started`, `progress` (with
         `done`, `total` and `draft`), and at last `done` (with `result`) or `error` (with `detail`)."""
-        lines = stream_minutes(summarizer, upload.only(), ticket, notices=upload.notices)
+        lines = stream_minutes(summarizer, upload.only(), ticket, length=length, notices=upload.notices)
         return StreamingResponse(lines, media_type=_LINES)
 
     @routes.post("/graph", response_model=schemas.Graphs, openapi_extra=FILE_BODY)
@@ -146,10 +173,7 @@ def summary(minutes: UploadedMinutes) -> Response:
     lists: list[list[Any]] = [minutes.decisions, minutes.actions, minutes.questions]
     for items in lists + [topic.notes for topic in minutes.topics]:
         items[:] = [item for item in items if item.evidence and item.text.strip(" .")]
-    # The checker's scores are not saved, so the items that the summary already tells of keep their place.
-    told = minutes.summary.lower()
-    worth = {item.text: 2.0 * (item.text.rstrip(".").lower() in told) for item in minutes.items()}
-    return _json({"summary": lead(minutes, worth)})
+    return _json({"summary": lead(minutes, Salience(minutes.conversation.utterances))})
 
 
 @_plain_routes.get("/example", response_class=Response, responses={200: {"content": {"text/vtt": {}}}})

@@ -8,6 +8,7 @@ from starlette.requests import ClientDisconnect
 
 from tellback.conversation import Conversation
 from tellback.errors import TellbackError
+from tellback.summarize.lengths import Length
 from tellback.web.guard import FAULT, log_fault
 from tellback.web.lanes import Ticket
 from tellback.writers import json_line
@@ -21,7 +22,7 @@ _PAUSE_FACTOR = 20
 
 
 async def stream_minutes(
-    summarizer: "Summarizer", conversation: Conversation, ticket: Ticket, *, notices: list[str]
+    summarizer: "Summarizer", conversation: Conversation, ticket: Ticket, *, length: Length, notices: list[str]
 ) -> AsyncIterator[bytes]:
     """A line of JSON for each event. The status is sent by now, so an error is an event too."""
     drafted, not_before = -1, 0.0
@@ -36,7 +37,7 @@ async def stream_minutes(
             drafted, not_before = progress.done, start + _PAUSE_FACTOR * (time.monotonic() - start)
 
     def work() -> dict[str, Any]:
-        return summarizer.summarize(conversation, progress=watch).to_dict() | {"notices": notices}
+        return summarizer.summarize(conversation, length=length, progress=watch).to_dict() | {"notices": notices}
 
     try:
         async for event in ticket.follow(work):

@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from tellback.conversation import Conversation, Link, Triple, Utterance
 from tellback.minutes import Action, Item, Topic
+from tellback.summarize.lengths import Length
 
 
 class Problem(BaseModel):
@@ -15,6 +16,7 @@ class Problem(BaseModel):
 class Status(BaseModel):
     version: str
     model: str
+    length: Length = Field(description="The length of minutes for a request that names none.")
     queued: int = Field(description="Requests for minutes that are running or waiting.")
     max_upload_bytes: int
     reads: dict[str, str] = Field(description="The values of `from`, with what each stands for.")
@@ -41,6 +43,7 @@ class SavedMinutes(_Spoken):
     decisions: list[Item]
     actions: list[Action]
     questions: list[Item]
+    notes_left_out: int = Field(0, description="How many notes did not fit the length.")
     notices: list[str] = []
 
 

@@ -29,6 +29,7 @@ def _document(minutes: Minutes, footnotes: dict[str, int]) -> bytes:
         if section.heading:
             blocks.append(f"{'#' * (section.level + 1)} {_escape(section.heading)}")
         blocks.append("\n".join(_entry(entry, footnotes) for entry in section.entries))
+    blocks.append(document.omission and f"*{_escape(document.omission)}*")
     return ("\n\n".join(filter(None, blocks)) + "\n").encode()
 
 

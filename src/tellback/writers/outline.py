@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tellback.conversation import Conversation
 from tellback.minutes import Action, Item, Minutes
@@ -15,7 +15,10 @@ _MOST_NAMED = 12
 
 @dataclass(slots=True)
 class Entry:
-    """An item ready to show. A quotation is in quotation marks, with its `speaker` apart."""
+    """An item ready to show. A quotation is in quotation marks, with its `speaker` apart.
+
+    A `brief` one is cited by the time of its best line alone, and those lines are not printed under it.
+    """
 
     text: str
     evidence: list[Evidence]
@@ -24,6 +27,12 @@ class Entry:
     is_task: bool = False
     owner: str | None = None
     due: str | None = None
+    brief: bool = False
+
+    @property
+    def printed_evidence(self) -> list[Evidence]:
+        """For formats that cannot fold evidence away. Where there is none, the citation stands for it."""
+        return [] if self.quoted or self.brief else self.evidence
 
     @property
     def lead(self) -> str | None:
@@ -33,6 +42,8 @@ class Entry:
     @property
     def citation(self) -> str:
         """Who said it and when, without repeating the name of who is quoted."""
+        if self.brief and self.evidence:
+            return self.evidence[0].when
         cited, speaker = [], self.speaker
         for evidence in self.evidence:
             cited.append(evidence.when if evidence.speaker == speaker else evidence.source)
@@ -49,21 +60,22 @@ class Section:
 
 @dataclass(slots=True)
 class Outline:
-    """With no sections, the summary is all there is to show."""
+    """With no sections, the summary is all there is to show. `omission` says what was left out, if anything."""
 
     title: str
     details: list[str]
     summary: str
     sections: list[Section]
+    omission: str = ""
 
 
 def outline(minutes: Minutes) -> Outline:
     conversation = minutes.conversation
     days = sorted({u.sent[:10] for u in conversation.utterances if u.sent})
-    spans_days = len(days) > 1
+    spans_days, shortened = len(days) > 1, minutes.notes_left_out > 0
 
     def entries(items: Iterable[Item]) -> list[Entry]:
-        return [entry(item, conversation, with_day=spans_days) for item in items]
+        return [replace(entry(item, conversation, with_day=spans_days), brief=shortened) for item in items]
 
     outcomes = (("Decisions", minutes.decisions), ("Tasks", minutes.actions), ("Open questions", minutes.questions))
     sections = [Section(heading, 1, entries(items)) for heading, items in outcomes if items]
@@ -82,7 +94,8 @@ def outline(minutes: Minutes) -> Outline:
     if sections and _only_repeats(summary, list(minutes.items())):
         summary = ""
     title = one_line(conversation.title or conversation.id)
-    return Outline(title, _details(conversation, days), summary or ("" if sections else NOTHING_TO_REPORT), sections)
+    summary = summary or ("" if sections or shortened else NOTHING_TO_REPORT)
+    return Outline(title, _details(conversation, days), summary, sections, _omission(minutes.notes_left_out))
 
 
 def entry(item: Item, conversation: Conversation, *, with_day: bool) -> Entry:
@@ -103,6 +116,11 @@ def entry(item: Item, conversation: Conversation, *, with_day: bool) -> Entry:
         due = f"{item.due} ({item.due_date})" if item.due and item.due_date else item.due or item.due_date
         shown.due = one_line(due or "") or None
     return shown
+
+
+def _omission(count: int) -> str:
+    notes = "1 note was" if count == 1 else f"{count:,} notes were"
+    return f"{notes} left out for length. To see every note, summarize with --length full." if count else ""
 
 
 def _only_repeats(summary: str, items: list[Item]) -> bool:

@@ -45,6 +45,8 @@ def _article(document: Outline) -> list[str]:
             body.append(f"<h{section.level + 1}>{escape(section.heading)}</h{section.level + 1}>")
         if section.entries:
             body += ["<ul>", *map(_entry, section.entries), "</ul>"]
+    if document.omission:
+        body.append(f'<p class="omission">{escape(document.omission)}</p>')
     return ["<article>", *body, "</article>"]
 
 

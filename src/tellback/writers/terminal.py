@@ -21,7 +21,7 @@ def render(all_minutes: Iterable[Minutes]) -> Iterator[bytes]:
 def _document(minutes: Minutes) -> bytes:
     document = outline(minutes)
     if not document.sections:
-        return f"{document.summary}\n".encode()
+        return ("\n\n".join(filter(None, (document.summary, document.omission))) + "\n").encode()
     blocks = ["\n".join([document.title, "=" * min(len(document.title), _WIDTH), *map(_wrap, document.details)])]
     if document.summary:
         blocks.append("\n".join(map(_wrap, document.summary.splitlines())))
@@ -30,6 +30,8 @@ def _document(minutes: Minutes) -> bytes:
         if section.heading and section.level == 1:
             lines.append("-" * len(section.heading))
         blocks.append("\n".join([*lines, *(line for entry in section.entries for line in _entry(entry))]))
+    if document.omission:
+        blocks.append(_wrap(document.omission))
     return ("\n\n".join(blocks) + "\n").encode()
 
 
@@ -46,10 +48,10 @@ def render_conversation(conversation: Conversation) -> bytes:
 
 def _entry(entry: Entry) -> Iterator[str]:
     text = f"{entry.lead}: " * bool(entry.lead) + entry.text + f" — due {entry.due}" * bool(entry.due)
-    if entry.quoted and entry.evidence:
+    if entry.evidence and not entry.printed_evidence:
         text += f" ({entry.citation})"
     yield _wrap(text, "[ ] " if entry.is_task else "- ")
-    for evidence in () if entry.quoted else entry.evidence:
+    for evidence in entry.printed_evidence:
         yield _wrap(f"{evidence.source}: {evidence.excerpt(entry.text, _EXCERPT)}", "    > ")
 
 

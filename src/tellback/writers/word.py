@@ -36,6 +36,8 @@ def _add_minutes(document: Any, content: Outline) -> None:
             document.add_heading(section.heading, section.level)
         for entry in section.entries:
             _add_entry(document, entry)
+    if content.omission:
+        document.add_paragraph(content.omission, "Omission")
 
 
 def _new_document(title: str) -> Any:
@@ -47,20 +49,25 @@ def _new_document(title: str) -> Any:
     properties = document.core_properties
     properties.title, properties.author, properties.comments = title[:_LONGEST_PROPERTY], "", ""
     properties.created = properties.modified = datetime.datetime.now(datetime.UTC)
-    document.sections[0].left_margin = document.sections[0].right_margin = Cm(2.5)
-    document.styles["Normal"].font.name = "Calibri"
+    page, normal = document.sections[0], document.styles["Normal"]
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Cm(2)
+    normal.font.name, normal.font.size, normal.paragraph_format.line_spacing = "Calibri", Pt(10.5), 1
+    for name, before in (("Title", 0), ("Heading 1", 12), ("Heading 2", 8)):
+        layout = document.styles[name].paragraph_format
+        layout.space_before, layout.space_after = Pt(before), Pt(2)
     grey = RGBColor(0x59, 0x63, 0x6E)
     for name, size, colour, before, indent in (
         ("Details", 10, grey, 0, 0),
-        ("Summary", 12, None, 12, 0),
+        ("Summary", 11.5, None, 10, 0),
         ("Evidence", 9, grey, 0, 1.2),
+        ("Omission", 9, grey, 10, 0),
     ):
         style = document.styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
         style.base_style, style.font.size, style.font.color.rgb = document.styles["Normal"], Pt(size), colour
         layout = style.paragraph_format
         layout.space_before, layout.space_after, layout.left_indent = Pt(before), Pt(1), Cm(indent)
     bullets = document.styles["List Bullet"].paragraph_format
-    bullets.space_before, bullets.space_after = Pt(6), Pt(1)
+    bullets.space_before, bullets.space_after = Pt(4), Pt(1)
     return document
 
 
@@ -71,8 +78,8 @@ def _add_entry(document: Any, entry: Entry) -> None:
     paragraph.add_run(entry.text)
     if entry.due:
         paragraph.add_run(f" — due {entry.due}", "Emphasis")
-    if entry.quoted and entry.evidence:
+    if entry.evidence and not entry.printed_evidence:
         paragraph.add_run(f" ({entry.citation})", "Subtle Emphasis")
-    for evidence in () if entry.quoted else entry.evidence:
+    for evidence in entry.printed_evidence:
         paragraph.paragraph_format.keep_with_next = True
         document.add_paragraph(f"{evidence.source}: “{evidence.excerpt(entry.text, _EXCERPT)}”", "Evidence")

@@ -13,6 +13,7 @@ TASKS = {
     "ranking": "ranking:RankingTask",
     "summary": "summary:SummaryTask",
     "syntax": "syntax:SyntaxTask",
+    "worth": "worth:WorthTask",
 }
 
 

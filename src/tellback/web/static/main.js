@@ -20,12 +20,15 @@ async function route() {
   show(key && (await Meeting.load(key)));
 }
 
-addEventListener("hashchange", route);
-$("#new").onclick = () => (location.hash = "");
-route();
-setUpStart((meeting, minutes) => {
+function begin(meeting, minutes) {
   history.pushState(null, "", `#${meeting.key}`);
   show(meeting);
   if (minutes) meeting.receive(minutes);
   else run(meeting);
-});
+}
+
+addEventListener("hashchange", route);
+addEventListener("begin", ({ detail }) => begin(detail));
+$("#new").onclick = () => (location.hash = "");
+route();
+setUpStart(begin);

@@ -4,8 +4,8 @@ import { callJson } from "./api.js";
 import { toast } from "./dom.js";
 import * as store from "./store.js";
 
-const SECTIONS = ["summary", "topics", "decisions", "actions", "questions"];
-const BLANK = { summary: "", topics: [], decisions: [], actions: [], questions: [] };
+const SECTIONS = ["summary", "topics", "decisions", "actions", "questions", "notes_left_out"];
+const BLANK = { summary: "", topics: [], decisions: [], actions: [], questions: [], notes_left_out: 0 };
 const HUES = [172, 28, 262, 212, 338, 96, 48, 300, 192, 6];
 const UNDO_STEPS = 100;
 
@@ -23,10 +23,11 @@ export class Meeting extends EventTarget {
     this.speakers = new Map([...speakers].map((speaker, index) => [speaker, index]));
   }
 
-  static async create({ id, title, date, utterances }, notices) {
+  static async create({ id, title, date, utterances }, notices, length) {
     const key = crypto.getRandomValues(new Uint32Array(2)).join("");
     const conversation = { id, title, date, utterances };
-    const meeting = new Meeting(key, conversation, { ...BLANK, title: title ?? id, notices, created: Date.now() });
+    const state = { ...BLANK, title: title ?? id, notices, length, created: Date.now() };
+    const meeting = new Meeting(key, conversation, state);
     meeting.state.names = [...meeting.speakers.keys()];
     await store.saveTranscript(key, conversation).catch(warnUnsaved);
     return meeting;

@@ -3,6 +3,7 @@
 import { $, count, h, isTyping, patch, toast } from "./dom.js";
 import { editItem, editText } from "./editors.js";
 import { takeOut } from "./edits.js";
+import { runInFull } from "./run.js";
 import { period, when } from "./times.js";
 import { showEvidence } from "./transcript.js";
 
@@ -43,6 +44,7 @@ export function drawMinutes(meeting) {
     ...outcomes.map(([kind, name]) => reuse(meeting, state[kind], () => section(kind, name))),
     topics.length && heading("Topics", topics),
     ...topics.map((each) => reuse(meeting, each, () => topic(meeting, each))),
+    state.notes_left_out && !meeting.isRunning && omission(meeting),
     meeting.isRunning && h("div.coming", { ariaHidden: true }, h("i"), h("i"), h("i")),
     isBlank && !state.unfinished && h("p.hint", {}, "Nothing to report: no notes, decisions, tasks or questions."),
     !isBlank && !meeting.isRunning && keys(),
@@ -70,6 +72,11 @@ export function drawSummary(meeting) {
 }
 
 const heading = (name, items) => h("h2", {}, name, h("span.total", {}, String(items.length)));
+
+function omission(meeting) {
+  const button = h("button", { onclick: () => runInFull(meeting) }, "Write full minutes");
+  return h("p.hint.omission", {}, `${count(meeting.state.notes_left_out, "note")} left out for length. `, button);
+}
 
 function keys() {
   const meanings = [

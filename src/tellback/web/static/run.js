@@ -3,6 +3,7 @@
 import { events } from "./api.js";
 import { $, count } from "./dom.js";
 import { howFar } from "./export.js";
+import { Meeting } from "./meeting.js";
 
 let running;
 
@@ -13,8 +14,9 @@ export async function run(meeting) {
   const say = (status) => ((meeting.status = status), meeting.dispatchEvent(new Event("status")));
   Object.assign(meeting, { isRunning: true, status: "Sending…", problem: null });
   meeting.receive(undefined, { done: 0, total: 0 });
+  const query = meeting.state.length ? { length: meeting.state.length } : {};
   try {
-    for await (const { event, ...news } of events("minutes/stream", { body: meeting.spoken, signal })) {
+    for await (const { event, ...news } of events("minutes/stream", { body: meeting.spoken, query, signal })) {
       if (event === "queued") say(news.ahead ? `Waiting behind ${count(news.ahead, "other")}…` : "Waiting…");
       if (event === "started") say("Reading the conversation…");
       if (event === "error") throw new Error(news.detail);
@@ -30,6 +32,12 @@ export async function run(meeting) {
   }
   meeting.isRunning = false;
   meeting.changed();
+}
+
+/** The fuller minutes are a new entry, so that the edits to these are kept. */
+export async function runInFull(meeting) {
+  const fuller = await Meeting.create(meeting.spoken, meeting.state.notices, "full");
+  dispatchEvent(new CustomEvent("begin", { detail: fuller }));
 }
 
 export function drawRun({ state: { unfinished }, isRunning, status, problem }) {

@@ -43,7 +43,7 @@ export function setUpStart(begin) {
     }
     const query = [["name", file.name], ...new FormData($("#options"))].filter(([, value]) => value);
     const { conversations, notices } = await callJson("read", { body: file, query });
-    const pick = async (conversation) => begin(await Meeting.create(conversation, notices));
+    const pick = async (conversation) => begin(await Meeting.create(conversation, notices, $("#length").value));
     if (conversations.length === 1) return pick(conversations[0]);
     showChoices(conversations, pick);
   }
@@ -68,7 +68,8 @@ export function setUpStart(begin) {
     else showProblem(new Error("Paste a conversation first, or choose a file."));
   };
   takeDrops(attempt);
-  serverStatus().then(({ reads }) => {
+  serverStatus().then(({ reads, length }) => {
+    $(`#length [value=${length}]`).defaultSelected = true;
     $("[name=from]").append(...Object.entries(reads).map(([value, name]) => h("option", { value }, name)));
   }, showProblem);
 }
