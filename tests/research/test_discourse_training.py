@@ -178,3 +178,9 @@ def test_every_validation_split_counts(room):
 
     linked, unlinked = link_f1("stac/test"), link_f1("unlinked")
     assert link_f1("['stac/test', 'unlinked']") == pytest.approx((linked + unlinked) / 2) != unlinked
+
+
+@pytest.mark.parametrize("setting", ["data.bacth=8", "network.rnak=2"])
+def test_a_mistyped_key_is_named(setting, room):
+    with pytest.raises(InputError, match=setting.split(".")[1][:-2]):
+        DiscourseTask(tiny_recipe(RECIPES / "stac.toml", room, setting), room)

@@ -36,9 +36,10 @@ def trained(request, bart_base, files, shared_cache, tmp_path_factory):
     name, runs = request.param, tmp_path_factory.mktemp("runs")
     item = {"kind": "notes", "text": "{1} {1:2-17}.", "evidence": [1]}
     close = write_lines(runs / "close.jsonl", [{"id": "1", "items": [item]}])
+    labels = [f"data.close_labels=['{close}']"] if name == "minutes" else []
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TELLBACK_CACHE", str(shared_cache))
-        train(tiny_recipe(name, bart_base, files[name], f"data.close_labels=['{close}']"), runs, runs / name)
+        train(tiny_recipe(name, bart_base, files[name], *labels), runs, runs / name)
     return runs / name
 
 
@@ -169,7 +170,10 @@ def test_a_record_of_the_wrong_form_is_named(name, record, message, bart_base, t
         task_of(tiny_recipe(name, bart_base, data))
 
 
-@pytest.mark.parametrize(("setting", "message"), [("data.train=[]", "names no data"), ("network.rnak=2", "rnak")])
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("data.train=[]", "names no data"), ("network.rnak=2", "rnak"), ("data.validaton=a", "no key 'validaton'")],
+)
 def test_a_wrong_setting_is_named(setting, message, bart_base, files):
     with pytest.raises(InputError, match=message):
         task_of(tiny_recipe("chat", bart_base, files["chat"], setting))

@@ -1,7 +1,8 @@
 """Recipes: one TOML file a model, baseline or ablation."""
 
+import inspect
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -50,6 +51,19 @@ class Recipe:
         """What `data.train`, `data.validation` or `data.test` names: nothing, one split or a list."""
         named = self.data.get(role, [])
         return [named] if isinstance(named, str) else named
+
+    def check_data_keys(self, *known: str) -> None:
+        """A mistyped key would otherwise leave its default in force, unnoticed."""
+        known = ("train", "validation", "test", *known)
+        if unknown := sorted(self.data.keys() - known):
+            raise InputError(f"The recipe {self.name}: [data] has no key {unknown[0]!r}. It has {', '.join(known)}.")
+
+    def check_call(self, table: str, function: Callable[..., object], *arguments: object) -> None:
+        """Raise unless the table's keys are the keywords that `function` takes after `arguments`."""
+        try:
+            inspect.signature(function).bind(*arguments, **getattr(self, table))
+        except TypeError as error:
+            raise InputError(f"The recipe {self.name}, [{table}]: {error}. See docs/training.md.") from error
 
 
 def load_recipe(path: Path, overrides: Iterable[str] = ()) -> Recipe:

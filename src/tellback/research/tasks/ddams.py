@@ -1,6 +1,5 @@
 """Training DDAMS: on whole meetings, or on a pseudo corpus of questions to pretrain it."""
 
-import inspect
 import random
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -85,11 +84,10 @@ class DdamsTask(Task):
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
-        try:
-            self.data, self.decoding = Data(**recipe.data), Decoding(**recipe.decoding)
-            inspect.signature(Ddams).bind(0, **recipe.network)
-        except TypeError as error:
-            raise InputError(f"The recipe {recipe.name}: {error}. See docs/ddams.md for its keys.") from error
+        recipe.check_call("data", Data)
+        recipe.check_call("decoding", Decoding)
+        recipe.check_call("network", Ddams, "vocabulary_size")
+        self.data, self.decoding = Data(**recipe.data), Decoding(**recipe.decoding)
         training, self.held_out = self._load(self.data.train), self._load(self.data.validation)
         if shared := {e.meeting.id for e in training} & {e.meeting.id for e in self.held_out}:
             raise InputError(f"{min(shared)} is in both data.train and data.validation. Use disjoint meetings.")

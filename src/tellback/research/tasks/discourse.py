@@ -39,6 +39,8 @@ class DiscourseTask(Task):
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
+        recipe.check_data_keys("batch", "token_dropout", "continuations", "anonymous", "limit")
+        recipe.check_call("network", DeepSequential, "base")
         self.network = DeepSequential(recipe.base, **recipe.network)
         self.tokenizer = base_tokenizer(recipe.base)
         data = recipe.data

@@ -24,6 +24,8 @@ _EXCERPTS, _UNPUNCTUATED = 0.25, 0.04
 class MinutesTask(SBartTask):
     """A record's `minutes` teach the styles in `data.styles`; the files in `data.close_labels` add the close one."""
 
+    data_keys = (*SBartTask.data_keys, "styles", "close_labels", "barred_licences")
+
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]:
         require_fields(records, "minutes")
         barred = self.recipe.data.get("barred_licences", [])

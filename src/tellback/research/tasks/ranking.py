@@ -36,6 +36,7 @@ class Contest(Example):
 class RankingTask(SummaryTask):
     """`data.candidates` summaries a chat are written once, by the model that `training.start` names."""
 
+    data_keys = (*SummaryTask.data_keys, "candidates", "ranking_weight")
     _contests: list[Contest] | None = None
 
     def batches(self, shuffler: random.Random) -> list[list[Contest]]:  # type: ignore[override]

@@ -53,13 +53,19 @@ class Example:
 
 class SBartTask(Task):
     network: SBart
+    data_keys: tuple[str, ...] = (
+        "limits",
+        "batch_tokens",
+        "graph_rate",
+        "marked_lines",
+        "random_graph",
+        "shuffle_test",
+    )
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
-        try:
-            shape = Shape(**recipe.network)
-        except TypeError as error:
-            raise InputError(f"{recipe.name}: {error}. See docs/training.md for the keys of [network].") from error
+        recipe.check_data_keys(*self.data_keys)
+        recipe.check_call("network", Shape)
         tokenizer = base_tokenizer(recipe.base)
         self.builder = SourceBuilder(tokenizer, recipe.data.get("marked_lines", False))
         self.analyses, self._too_long = Analyses(), 0
@@ -70,7 +76,7 @@ class SBartTask(Task):
         if not self.validation_examples:
             raise InputError(f"The recipe {recipe.name} has no validation examples. Name some in data.validation.")
         self._aliases = [ids[0] for ids in encode_text(tokenizer, [f" {alias}" for alias in ALIASES]) if len(ids) == 1]
-        self.network = SBart(recipe.base, shape)
+        self.network = SBart(recipe.base, Shape(**recipe.network))
 
     @abstractmethod
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]: ...

@@ -26,6 +26,8 @@ _PADDING = -1
 class SyntaxTask(Task):
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
+        recipe.check_data_keys("batch", "versions", "limit")
+        recipe.check_call("network", Biaffine, "base", "tags", "relations")
         self.tokenizer = base_tokenizer(recipe.base)
         trees, self.held_out = self._trees("train"), self._trees("validation")
         tags = sorted({row.tag for tree in trees for row in tree} | ADDED_TAGS)
