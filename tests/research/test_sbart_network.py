@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from torch.nn import functional
 from tellback.conversation import Link, Structure, Triple
 from tellback.research.networks.graph_attention import GraphHead
 from tellback.research.networks.sbart import SBart, Shape
+from tellback.research.networks.shortlist import common_tokens
 from tellback.research.sbart_decoding import TorchGenerator, collate
 from tellback.research.sbart_export import export_sbart
 from tellback.research.weights import load_weights, save_weights
@@ -46,14 +49,21 @@ def exported(request, bart_base, sources, tmp_path_factory):
     for name, parameter in network.named_parameters():
         if name.endswith(("lora_B", "embed_relations")):
             torch.nn.init.normal_(parameter, std=0.3)
+    write_model(network, sources[0], beams, folder)
+    return network, folder, varied_search(beams)
+
+
+def write_model(network, source, beams, folder, **options):
     save_weights(network, folder / "weights.safetensors")
     load_weights(network, folder)
-    settings = {"memories": export_sbart(network, sources[0], beams, folder)}
-    manifest = {"version": FOLDER_VERSION, "task": "summary", "base": bart_base, "base_prefix": ""}
+    settings = {"memories": export_sbart(network, source, beams, folder, **options)}
+    manifest = {"version": FOLDER_VERSION, "task": "summary", "base": network.base_name, "base_prefix": ""}
     (folder / "model.json").write_text(json.dumps(manifest | {"settings": settings}))
-    # Left alone, a random network repeats one token, and a mixed-up history would go unseen.
-    search = replace(search_of({"beams": beams, "max_length": 10}), forbid=lambda tokens, token: token in tokens[-3:])
-    return network, folder, search
+
+
+def varied_search(beams):
+    """Left alone, a random network repeats one token, and a mixed-up history would go unseen."""
+    return replace(search_of({"beams": beams, "max_length": 10}), forbid=lambda tokens, token: token in tokens[-3:])
 
 
 @torch.no_grad()
@@ -67,9 +77,23 @@ def score_in_training(network, source, hypothesis):
     return float(total) / (len(hypothesis.tokens) + 1)
 
 
-def test_the_export_equals_pytorch(exported, sources):
-    """Even a float32 build keeps its memories in int8, so a near tie may fall the other way."""
+@pytest.mark.parametrize("margin", [None, 0.3])
+def test_the_export_equals_pytorch(exported, sources, margin):
     network, folder, search = exported
+    assert_same_results(network, folder, replace(search, margin=margin), sources)
+
+
+def test_a_folder_of_version_1_still_runs(bart_base, sources, tmp_path):
+    folder = shutil.copytree(Path(__file__).parent / "folder-version-1", tmp_path / "old")
+    manifest = json.loads((folder / "model.json").read_bytes())
+    (folder / "model.json").write_text(json.dumps(manifest | {"base": bart_base}))
+    network = SBart(bart_base, replace(NARROW, relation_embeddings=False)).eval()
+    load_weights(network, folder)
+    assert_same_results(network, folder, varied_search(manifest["settings"]["decoding"]["beams"]), sources)
+
+
+def assert_same_results(network, folder, search, sources):
+    """Even a float32 build keeps its memories in int8, so a near tie may fall the other way."""
     ours = list(OnnxGenerator(Model(folder, precision="float32"), search).generate(sources))
     theirs = list(TorchGenerator(network, search).generate(sources))
     for source, exported_best, best in zip(sources, ours, theirs, strict=True):
@@ -79,7 +103,9 @@ def test_the_export_equals_pytorch(exported, sources):
     assert len({best.tokens for best in theirs}) > 1
 
 
-def test_a_result_is_the_same_alone_and_in_any_batch(exported, sources):
+@pytest.mark.parametrize("threads", ["1", "2", "3"])
+def test_a_result_is_the_same_alone_and_in_any_batch(exported, sources, threads, monkeypatch):
+    monkeypatch.setenv("TELLBACK_THREADS", threads)
     _, folder, search = exported
     # A random network seldom ends, so a veto ends each search at a time of its own, and slots change hands.
     repeats = search.forbid
@@ -90,6 +116,33 @@ def test_a_result_is_the_same_alone_and_in_any_batch(exported, sources):
     assert list(generator.generate(sources)) == alone
     assert list(generator.generate(sources[::-1] * 2)) == alone[::-1] * 2
     assert list(generator.generate([])) == []
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_a_shortlist_scores_the_common_tokens_and_the_sources_own(bart_base, sources, beams, tmp_path):
+    torch.manual_seed(0)
+    network, common = SBart(bart_base, NARROW).eval(), [*range(30), 200, 201]
+    write_model(network, sources[0], beams, tmp_path, common=common)
+    listed = [source | {"rare_tokens": np.arange(190, 190 + 5 * n)} for n, source in enumerate(sources)]
+    generator = OnnxGenerator(Model(tmp_path, precision="float32"), varied_search(beams))
+    found = list(generator.generate(listed))
+    for source, best in zip(listed, found, strict=True):
+        allowed, target = sorted({*common, *source["rare_tokens"]}), [*best.tokens, *[END] * best.ended]
+        among_allowed = log_probabilities(network, [source], [target])[0, :, allowed].log_softmax(dim=-1)
+        total = among_allowed[range(len(target)), list(map(allowed.index, target))].sum()
+        assert best.score == pytest.approx(float(total) / (len(best.tokens) + 1), abs=0.01)
+    assert any(token not in common for best in found for token in best.tokens)
+    assert [best for source in listed for best in generator.generate([source])] == found
+
+
+def test_common_tokens_are_the_first_and_those_that_could_not_be_copied():
+    assert common_tokens([([7, 8], [8, 9]), ([9], [6, 9])], 3) == [0, 1, 2, 6, 9]
+
+
+def test_an_error_in_a_lane_reaches_the_caller(exported, sources):
+    _, folder, search = exported
+    with pytest.raises(ZeroDivisionError):
+        list(OnnxGenerator(Model(folder), replace(search, forbid=lambda *_: 1 / 0)).generate(sources))
 
 
 @pytest.mark.parametrize("fusions", [[["action", "discourse"]], [["discourse"], ["action"]]])

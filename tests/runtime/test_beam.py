@@ -55,6 +55,21 @@ def test_a_beam_wide_enough_equals_brute_force(seed, penalty):
     assert beam.best().tokens == max(every, key=every.get)
 
 
+@pytest.mark.parametrize(("margin", "tokens"), [(0.3, (B,)), (0.2, (A,))])
+def test_a_margin_drops_rows_that_fall_behind(margin, tokens):
+    """B starts log(0.5 / 0.4) = 0.22 behind A."""
+    assert decode(worked, width=2, max_length=5, margin=margin).best().tokens == tokens
+
+
+def test_with_a_margin_the_search_stops_at_a_clear_winner():
+    def chances(tokens):
+        return [0.9, 0.05, 0.05] if tokens == (A,) else [0.001, 0.7, 0.299]
+
+    patient, quick = (decode(chances, width=2, max_length=9, margin=margin) for margin in (None, 5.0))
+    assert quick.best().tokens == (A,)
+    assert quick.position == 2 < patient.position
+
+
 def test_the_least_length_and_vetoes_hold():
     best = decode(worked, width=2, max_length=6, min_length=3, forbid=lambda _, token: token == A).best()
     assert best.tokens == (B, B, B)

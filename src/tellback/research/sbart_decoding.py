@@ -11,7 +11,7 @@ from tellback.research.networks.sbart import SBart
 from tellback.research.sbart_export import candidates
 from tellback.research.task import batches_by_size
 from tellback.runtime.beam import Beam, Hypothesis, Search
-from tellback.runtime.generator import Source
+from tellback.runtime.slots import Source
 
 _MASKS = {
     "text_mask": "tokens",

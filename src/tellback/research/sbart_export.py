@@ -9,9 +9,10 @@ import torch
 from torch import Tensor
 
 from tellback.research.export import export_graph
-from tellback.research.networks.memories import StoredHistory, StoredMemory, round_memory
+from tellback.research.networks.memories import LiveRows, StoredHistory, StoredMemory, round_memory
 from tellback.research.networks.sbart import SBart
-from tellback.runtime.generator import Source
+from tellback.research.networks.shortlist import likeliest_listed
+from tellback.runtime.slots import Source
 
 _PARTS = ("keys", "values", "scales")
 
@@ -22,18 +23,25 @@ def candidates(beams: int) -> int:
 
 
 def export_sbart(
-    network: SBart, example: Source, beams: int, folder: Path, *, outliers: Mapping[str, list[int]] | None = None
+    network: SBart,
+    example: Source,
+    beams: int,
+    folder: Path,
+    *,
+    outliers: Mapping[str, list[int]] | None = None,
+    common: list[int] | None = None,
 ) -> dict[str, dict[str, int]]:
     """Write both graphs, and return the sizes of the memories that pass between them.
 
     `outliers` are used in the decoder alone: rounding the encoder's inputs costs a seventh as much.
+    With `common` tokens, the decoder writes only those and its source's `rare_tokens`.
     """
     layout = {}
     for name, number, reader in _numbered_readers(network):
         size = reader.k_proj.weight.shape[0] // reader.heads
         layout[name] = {"readers": number + 1, "heads": reader.heads, "size": size}
     _export_encoder(network, example, folder / "encoder.onnx")
-    _export_decoder(network, layout, beams, folder / "decoder.onnx", outliers)
+    _export_decoder(network, layout, beams, folder / "decoder.onnx", outliers, common)
     return layout
 
 
@@ -58,7 +66,12 @@ def _export_encoder(network: SBart, example: Source, path: Path) -> None:
 
 
 def _export_decoder(
-    network: SBart, layout: dict[str, dict[str, int]], beams: int, path: Path, outliers: Mapping[str, list[int]] | None
+    network: SBart,
+    layout: dict[str, dict[str, int]],
+    beams: int,
+    path: Path,
+    outliers: Mapping[str, list[int]] | None,
+    common: list[int] | None,
 ) -> None:
     sources, steps, text = 2, 3, layout["text"]
     inputs = {
@@ -66,7 +79,10 @@ def _export_decoder(
         "positions": torch.zeros(sources * beams, dtype=torch.int32),
         "history_capacity": torch.tensor(steps, dtype=torch.int32),
         "memory_capacity": torch.tensor(steps, dtype=torch.int32),
+        "rare_tokens": torch.zeros(sources, steps, dtype=torch.long),
     }
+    if beams > 1:
+        inputs |= {"live": torch.arange(steps), "stand_ins": torch.zeros(sources * beams, dtype=torch.long)}
     caches = [("history", number) for number in range(text["readers"])]
     caches += [(name, number) for name, number, _ in _numbered_readers(network)]
     for name, number in caches:
@@ -88,10 +104,17 @@ def _export_decoder(
             else:
                 bounds = given[f"{name}_last"], given["memory_capacity"], given[f"{name}_nothing"]
                 memories.append(StoredMemory(*pair, given[f"{name}_scales_{number}"], *bounds, beams))
-        states = network.decode(given["tokens"][:, None], given["positions"].long()[:, None], histories, memories)
+        live, stand_ins = (given.get(name, slice(None)) for name in ("live", "stand_ins"))
         stored: list[StoredHistory | StoredMemory] = [*histories, *memories]
-        extended = [part for cache in stored for part in (cache.keys, cache.values)]
-        return [*network.likeliest(states, candidates(beams)), *extended]
+        readers = [LiveRows(cache, live, stand_ins) for cache in stored]
+        tokens, positions = given["tokens"][live, None], given["positions"].long()[live, None]
+        states = network.decode(tokens, positions, readers[: len(histories)], readers[len(histories) :])
+        if common:
+            rare = given["rare_tokens"]
+            best = [*likeliest_listed(network.embed_tokens, states, stand_ins, common, rare, candidates(beams))]
+        else:
+            best = [part[stand_ins] for part in network.likeliest(states, candidates(beams))]
+        return [*best, *(part for cache in stored for part in (cache.keys, cache.values))]
 
     outputs = [f"new_{name}_{part}_{number}" for name, number in caches for part in _PARTS[:2]]
     export_graph(network, step, inputs, ["log_probabilities", "next_tokens", *outputs], path, outliers=outliers)

@@ -8,7 +8,11 @@ import numpy as np
 
 @dataclass(frozen=True, slots=True)
 class Search:
-    """How to decode. Lengths count the tokens after `prefix`; `forbid(tokens, next)` vetoes a token."""
+    """How to decode. Lengths count the tokens after `prefix`; `forbid(tokens, next)` vetoes a token.
+
+    With a `margin`, a row is dropped once its log probability is that far behind the best row's, and the
+    search stops once a finished hypothesis scores better than any row has so far.
+    """
 
     prefix: tuple[int, ...]
     end: int
@@ -16,6 +20,7 @@ class Search:
     max_length: int
     min_length: int = 0
     length_penalty: float = 1.0
+    margin: float | None = None
     forbid: Callable[[Sequence[int], int], bool] | None = None
 
 
@@ -48,6 +53,11 @@ class Beam:
     def last_tokens(self) -> list[int]:
         return [row[-1] for row in self.rows]
 
+    @property
+    def live(self) -> np.ndarray:
+        """Which rows hold a hypothesis. What the network says of the others is ignored."""
+        return self._scores > -np.inf
+
     def best(self) -> Hypothesis:
         return max(self.finished, key=lambda hypothesis: (hypothesis.ended, hypothesis.score))
 
@@ -72,10 +82,14 @@ class Beam:
             parents[row], children[row], self._scores[row] = parent, (*self.rows[parent], token), score
         self.rows = [children.get(row, (*old, search.end)) for row, old in enumerate(self.rows)]
 
-        self.done = len(self.finished) >= search.width or not chosen or written + 1 >= search.max_length
-        if self.done and not self.finished:
+        done = len(self.finished) >= search.width or not chosen or written + 1 >= search.max_length
+        if search.margin is not None and self.finished and chosen:
+            done |= self.best().score > chosen[0][2] / (written + 1) ** search.length_penalty
+        if done and not self.finished:
             best = int(self._scores.argmax())
             self._finish(self.rows[best] if chosen else self.rows[best][:-1], float(self._scores[best]), ended=False)
+        # Set last, since another thread may take the result as soon as it is.
+        self.done = done
         return parents
 
     def _choose(self, scores: np.ndarray, tokens: np.ndarray, written: int) -> list[tuple[int, int, float]]:
@@ -83,7 +97,7 @@ class Beam:
         flat_scores, flat_tokens = scores.ravel().tolist(), tokens.ravel().tolist()
         for index in np.argsort(-scores, axis=None, kind="stable").tolist():
             parent, token, score = index // scores.shape[1], flat_tokens[index], flat_scores[index]
-            if score == -np.inf:
+            if score == -np.inf or (chosen and score < chosen[0][2] - (search.margin or np.inf)):
                 break
             too_short = token == search.end and written < search.min_length
             if too_short or (search.forbid and search.forbid(self.rows[parent], token)):

@@ -33,8 +33,12 @@ class _Filler:
         self.graph, self.weights, self.data, self.location = graph, weights, data, location
         self.nodes: list[onnx.NodeProto] = []
         self.known: set[str] = set()
+        self.excerpts = _excerpts(graph)
 
     def weight(self, name: str) -> np.ndarray:
+        if name in self.excerpts:
+            whole, rows = self.excerpts[name]
+            return self.weight(whole)[rows]
         return self.weights[name.removeprefix(WEIGHT_PREFIX)]
 
     def store(self, name: str, array: np.ndarray) -> str:
@@ -114,6 +118,18 @@ def _varying(graph: onnx.GraphProto) -> set[str]:
     return varying
 
 
+def _excerpts(graph: onnx.GraphProto) -> dict[str, tuple[str, np.ndarray]]:
+    """The fixed choices of a weight's rows that go into a product, each with that weight and those rows."""
+    constants = {node.output[0]: node.attribute[0].t for node in graph.node if node.op_type == "Constant"}
+    transposed = {node.input[0] for node in graph.node if node.op_type == "Transpose"}
+    gathers = (node for node in graph.node if node.op_type == "Gather" and node.output[0] in transposed)
+    return {
+        node.output[0]: (node.input[0], numpy_helper.to_array(constants[node.input[1]]))
+        for node in gathers
+        if node.input[0].startswith(WEIGHT_PREFIX) and node.input[1] in constants
+    }
+
+
 def fill_graph(
     source: Path, target: Path, weights: MergedWeights, *, int8: bool, on_node: Callable[[], object]
 ) -> None:
@@ -123,6 +139,7 @@ def fill_graph(
     lowered = set(json.loads(metadata["int8"])) if int8 else set()
     outliers = json.loads(metadata.get("outliers", "{}"))
     original, varying = model.graph.node, _varying(model.graph)
+    lowered |= {name for name, (whole, _) in _excerpts(model.graph).items() if whole in lowered}
     transposes = {n.output[0]: n.input[0] for n in original if n.op_type == "Transpose" and n.input[0] in lowered}
     # A product of weights alone stays in float, which ONNX Runtime then computes once, on loading.
     still_needed = {node.input[1] for node in original if node.op_type == "MatMul" and node.input[0] not in varying}
@@ -132,6 +149,8 @@ def fill_graph(
             if node.op_type == "MatMul" and node.input[1] in transposes and node.input[0] in varying:
                 name = transposes[node.input[1]]
                 filler.multiply(node.input[0], name, node.output[0], outliers.get(name, []))
+            elif node.output[0] in lowered:
+                pass
             elif node.op_type == "Gather" and node.input[0] in lowered:
                 filler.look_up(node.input[0], node.input[1], node.output[0])
             elif node.output[0] not in transposes or node.output[0] in still_needed:

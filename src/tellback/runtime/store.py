@@ -14,10 +14,10 @@ from platformdirs import user_cache_path
 from tokenizers import Tokenizer
 
 from tellback.errors import ModelError
-from tellback.runtime.bases import base_file, local_folder
+from tellback.runtime.bases import base_file, load_tokenizer, local_folder
 from tellback.runtime.threads import machine_is_idle, usable_threads
 
-FOLDER_VERSION = 1
+FOLDER_VERSION = 2
 SHIPPED = Path(__file__).parent.parent / "weights"
 Precision = Literal["int8", "float32"]
 # Raise this when build.py would write something else for the same folder.
@@ -50,24 +50,22 @@ class Model:
             ) from error
 
     def tokenizer(self) -> Tokenizer:
-        """The base's tokenizer, with its padding and truncation switched off."""
-        tokenizer = Tokenizer.from_file(str(self._built / "tokenizer.json"))
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
+        return load_tokenizer(self._built / "tokenizer.json")
 
-    def session(self, graph: str) -> onnxruntime.InferenceSession:
+    def session(self, graph: str, *, threads: int | None = None) -> onnxruntime.InferenceSession:
         if not (self.folder / f"{graph}.onnx").is_file():
             raise ModelError(f"{self.folder} is damaged: it has no {graph}.onnx. Copy or train it again.")
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = usable_threads()
+        options.intra_op_num_threads = threads or usable_threads()
         # Spinning threads save a sixth of the time on an idle machine, and take several times as long on a busy one.
         options.add_session_config_entry("session.intra_op.allow_spinning", "1" if machine_is_idle() else "0")
         # Sessions take turns, so one that has finished must leave the cores to the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])
+        # That fused operator is several times slower than the two that it replaces.
+        choices = {"providers": ["CPUExecutionProvider"], "disabled_optimizers": ["SkipLayerNormFusion"]}
+        return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, **choices)
 
     @functools.cached_property
     def _built(self) -> Path:

@@ -7,7 +7,7 @@ from tellback.conversation import Conversation, Structure, Utterance
 from tellback.errors import InputError
 from tellback.minutes import Minutes
 from tellback.runtime.beam import Hypothesis
-from tellback.runtime.generator import Source
+from tellback.runtime.slots import Source
 from tellback.structure.language import foreign_language
 from tellback.structure.lines import split_lines
 from tellback.summarize.cast import Cast, Roster

@@ -7,7 +7,8 @@ from typing import Protocol
 
 from tellback.minutes import Minutes
 from tellback.runtime.beam import Hypothesis
-from tellback.runtime.generator import Generator, Source
+from tellback.runtime.generator import Generator
+from tellback.runtime.slots import Source
 
 
 class Job(Protocol):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from tellback.conversation import Conversation, Structure
 from tellback.minutes import Minutes
 from tellback.runtime.beam import Hypothesis
-from tellback.runtime.generator import Source
+from tellback.runtime.slots import Source
 from tellback.structure.language import foreign_language
 from tellback.structure.lines import split_lines
 from tellback.structure.passages import cut_passages

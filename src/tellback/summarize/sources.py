@@ -1,5 +1,6 @@
 """S-BART's input: a few lines of conversation and their two graphs, as arrays."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -11,19 +12,21 @@ from tokenizers import Tokenizer
 from tellback.action_graph import action_graph
 from tellback.conversation import RELATIONS, Structure
 from tellback.runtime.beam import Search
-from tellback.runtime.generator import MAX_SOURCE_TOKENS, Source
+from tellback.runtime.slots import MAX_SOURCE_TOKENS, Source
 
 BEGIN, PAD, END = 0, 1, 2
 START = (END, BEGIN)
 # Edge labels: none, the relations, and a node's loop.
 EDGE_KINDS = len(RELATIONS) + 2
 _LOOP = EDGE_KINDS - 1
+_WORD = re.compile(r"\w+")
 _LABELS = {relation: label for label, relation in enumerate(RELATIONS, 1)}
 
 
 def search_of(decoding: Mapping[str, Any]) -> Search:
     """The search that a recipe's `[decoding]` table describes."""
     limits = {"max_length": decoding["max_length"], "length_penalty": decoding.get("length_penalty", 1.0)}
+    limits["margin"] = decoding.get("margin")
     return Search(START, END, decoding["beams"], min_length=1, forbid=lambda _, token: token in (BEGIN, PAD), **limits)
 
 
@@ -38,10 +41,12 @@ class SourceBuilder:
     """With `marked_lines`, as in the paper, a line is `<s> text </s>` and its node is the `<s>`.
 
     Otherwise lines are parted by line ends, and a node is the mean of its tokens.
+    With a `shortlist`, a source also names the tokens beyond that id which a summary of it may need.
     """
 
     tokenizer: Tokenizer
     marked_lines: bool = False
+    shortlist: int | None = None
 
     def line_tokens(self, lines: Sequence[str]) -> list[list[int]]:
         if self.marked_lines:
@@ -62,7 +67,15 @@ class SourceBuilder:
             discourse[link.source, link.target] = discourse[link.target, link.source] = _LABELS[link.relation]
             relations[slice(*spans[link.target])] = _LABELS[link.relation]
         text = {"tokens": np.array(tokens), "token_relations": relations, "line_spans": self._nodes(spans)}
+        if self.shortlist:
+            text["rare_tokens"] = self._rare_tokens(" ".join(lines), tokens, self.shortlist)
         return {**text, "discourse_edges": discourse, **self._action_arrays(structure)}
+
+    def _rare_tokens(self, text: str, tokens: Sequence[int], first: int) -> np.ndarray:
+        """A copied word may change its case, or gain a space that it lacked after a bracket or a hyphen."""
+        words = " " + " ".join(_WORD.findall(text))
+        spellings = encode_text(self.tokenizer, [words, words.lower(), words.title()])
+        return np.array(sorted({token for token in chain(tokens, *spellings) if token >= first}), np.int64)
 
     def _action_arrays(self, structure: Structure) -> Source:
         names, edges = action_graph(structure.triples)

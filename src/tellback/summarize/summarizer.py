@@ -70,7 +70,8 @@ class Summarizer:
 
 
 def _job_maker(model: Model, wording: Wording) -> Callable[[Conversation, Length], Job]:
-    analyse, builder = Analyser().analyse, SourceBuilder(model.tokenizer(), model.settings["marked_lines"])
+    analyse, shortlist = Analyser().analyse, model.settings["decoding"].get("shortlist")
+    builder = SourceBuilder(model.tokenizer(), model.settings["marked_lines"], shortlist)
     if model.task != "minutes":
         chat = ChatWriter(analyse, builder, model.settings["pronouns"])
         return lambda conversation, _: chat.job(conversation)

@@ -108,6 +108,28 @@ def round_memory(keys: Tensor, values: Tensor, heads: int) -> tuple[Tensor, Tens
 
 
 @dataclass
+class LiveRows:
+    """Runs attention, which needs every beam in its place, for a network that runs only the `live` rows.
+
+    `stand_ins` names one of the live rows for each place.
+    """
+
+    cache: "StoredMemory | StoredHistory"
+    live: Tensor | slice
+    stand_ins: Tensor | slice
+
+    def read(self, queries: Tensor, heads: int) -> Tensor:
+        assert isinstance(self.cache, StoredMemory)
+        return self.cache.read(queries[self.stand_ins], heads)[self.live]
+
+    def extend(self, queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
+        assert isinstance(self.cache, StoredHistory)
+        return self.cache.extend(queries[self.stand_ins], keys[self.stand_ins], values[self.stand_ins], heads)[
+            self.live
+        ]
+
+
+@dataclass
 class StoredMemory:
     """The exported memory: caches of `[sources, heads, capacity, size]` from `round_memory`."""
 

@@ -46,7 +46,8 @@ class RankingTask(SummaryTask):
 
     def _write_candidates(self) -> list[Contest]:
         count, decode = self.recipe.data["candidates"], self.builder.tokenizer.decode
-        generator = TorchGenerator(self.eval().network, replace(search_of(self.recipe.decoding), width=count))
+        search = replace(search_of(self.recipe.decoding), width=count, margin=None)
+        generator = TorchGenerator(self.eval().network, search)
         with torch.autocast("cuda", torch.bfloat16, enabled=self.device.type == "cuda"):
             beams = generator.beams([example.source for example in self.training_examples])
         contests = []

@@ -22,13 +22,14 @@ from tellback.research.evaluation.systems import compare
 from tellback.research.export import find_outliers
 from tellback.research.forms import load_conversations
 from tellback.research.networks.sbart import SBart, Shape
+from tellback.research.networks.shortlist import common_tokens
 from tellback.research.random_graphs import random_links, with_shuffled_graphs
 from tellback.research.recipe import Recipe
 from tellback.research.sbart_decoding import TorchGenerator, collate
 from tellback.research.sbart_export import export_sbart
 from tellback.research.task import Task, batches_by_size
 from tellback.runtime.bases import base_tokenizer
-from tellback.runtime.generator import MAX_SOURCE_TOKENS, Source
+from tellback.runtime.slots import MAX_SOURCE_TOKENS, Source
 from tellback.summarize.cast import ALIASES
 from tellback.summarize.jobs import Job, run_jobs
 from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, search_of
@@ -67,7 +68,9 @@ class SBartTask(Task):
         recipe.check_data_keys(*self.data_keys)
         recipe.check_call("network", Shape)
         tokenizer = base_tokenizer(recipe.base)
-        self.builder = SourceBuilder(tokenizer, recipe.data.get("marked_lines", False))
+        self.builder = SourceBuilder(
+            tokenizer, recipe.data.get("marked_lines", False), recipe.decoding.get("shortlist")
+        )
         self.analyses, self._too_long = Analyses(), 0
         self.training_examples = list(self.examples(self.records("train"), augment=True))
         self.validation_examples = list(self.examples(self.records("validation"), augment=False))
@@ -182,8 +185,13 @@ class SBartTask(Task):
         outliers = find_outliers(self.network, lambda: self._logits(self.validation_examples[:_CALIBRATION]))
         # After the activation, which channels are large changes from token to token.
         steady = {name: channels for name, channels in outliers.items() if not name.endswith("fc2")}
-        memories = export_sbart(self.network, example, self.recipe.decoding["beams"], folder, outliers=steady)
+        beams, common = self.recipe.decoding["beams"], self._common_tokens()
+        memories = export_sbart(self.network, example, beams, folder, outliers=steady, common=common)
         return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
+
+    def _common_tokens(self) -> list[int] | None:
+        pairs = ((example.source["tokens"].tolist(), example.target.tolist()) for example in self.training_examples)
+        return common_tokens(pairs, self.builder.shortlist) if self.builder.shortlist else None
 
 
 def _output(minutes: Minutes) -> Record:
