@@ -70,6 +70,8 @@ def openvino_engine(trial: Trial):
     from optimum.intel import OVModelForSeq2SeqLM
 
     settings = {"INFERENCE_NUM_THREADS": trial.threads, "PERFORMANCE_HINT": "LATENCY", "CACHE_DIR": ""}
+    # With the default 8-bit cache, OpenVINO 2026.4 breaks off a batch's later rows in mid-sentence.
+    settings["KV_CACHE_PRECISION"] = "f32"
     return _generating(OVModelForSeq2SeqLM.from_pretrained(trial.folder, ov_config=settings), trial, torch_threads=1)
 
 
