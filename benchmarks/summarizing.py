@@ -89,7 +89,7 @@ def run_tellback(model: str, conversations: list, repeats: int) -> tuple[dict, l
     multiple=True,
     help="CTranslate2's inter_threads to try. Default: one for each thread, as it advises for many sources.",
 )
-@click.option("--floor-batch", default=12, help="How many sources Tellback decodes together.")
+@click.option("--floor-batch", default=8, help="How many sources share a step of Tellback's decoder.")
 def main(
     corpora: Path,
     work: Path,
