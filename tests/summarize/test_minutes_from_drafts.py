@@ -25,7 +25,7 @@ VENUE = [
 class Scripted:
     """Writes `script(source text)`, and doubts any claim or premise that `doubts` matches."""
 
-    thresholds = dict.fromkeys(["wording", "decisions", "actions", "questions", "standing"], 0.5)
+    thresholds = dict.fromkeys(["wording", "decisions", "questions", "standing", "undone"], 0.5)
 
     def __init__(self, tokenizer, script, doubts, ended):
         self.tokenizer, self.script, self.doubts, self.ended = tokenizer, script, doubts, ended
@@ -76,7 +76,7 @@ def test_a_doubtful_note_becomes_a_trimmed_quotation(write, draft):
 
 
 def test_a_doubtful_task_becomes_a_note_with_its_answer(write):
-    minutes = write(VENUE, "Venue\nAction 1 2: Casey | Ring the venue | -", doubts="Casey will")
+    minutes = write(VENUE, "Venue\nAction 1 2: Casey | Ring the venue | -", doubts="will ring")
     assert not minutes.actions
     assert notes(minutes) == [("Ann Lee: Bo, can you ring the venue? — Bo: Sure, tomorrow.", True)]
 

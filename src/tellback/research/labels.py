@@ -12,7 +12,9 @@ from pathlib import Path
 
 from tellback.conversation import Utterance
 from tellback.research.corpora import Record, read_records
+from tellback.structure.lines import Lines
 from tellback.summarize.drafts import KINDS, Draft
+from tellback.summarize.words import content
 
 RIGHT_VERDICTS = ("supported", "imprecise")
 _REFERENCE = re.compile(r"\{(\d+)(?::(\d+)-(\d+)(\^?))?\}")
@@ -30,6 +32,15 @@ def reference_drafts(record: Record) -> list[Draft]:
 
 def draft_of(item: Record) -> Draft:
     return Draft(item["kind"], item["text"], tuple(item.get("evidence", ())), item.get("owner"), item.get("due"))
+
+
+def cite_lines(draft: Draft, lines: Lines) -> Draft:
+    """Labels cite utterances. Of the lines that a long one became, the item cites the likest."""
+    wanted, cited = content(draft.text), []
+    for utterance in draft.lines:
+        own = [line for line, origins in enumerate(lines.origins) if utterance in origins]
+        cited += sorted(own, key=lambda line: -len(wanted & content(lines.conversation.utterances[line].text)))[:1]
+    return replace(draft, lines=tuple(dict.fromkeys(cited)))
 
 
 def load_labels(paths: Iterable[str]) -> dict[str, list[Record]]:

@@ -1,5 +1,6 @@
 """The trained checker: do these lines bear this item out, and is it worth a reader's time?"""
 
+import math
 import os
 from collections.abc import Mapping
 from typing import NamedTuple, Protocol
@@ -9,12 +10,20 @@ import numpy as np
 from tellback.runtime.store import Model
 from tellback.summarize.claims import pair_tokens
 
+# The checker's log odds mean little beyond these chances.
+_LEAST_CHANCE, _MOST_CHANCE = 0.02, 0.99
+
 
 class Verdict(NamedTuple):
     """The chance that an item is right, and its worth from 0 (trivial or unclear) to 1 (a main point)."""
 
     right: float
     worth: float
+
+
+def log_odds(right: float) -> float:
+    bounded = min(max(right, _LEAST_CHANCE), _MOST_CHANCE)
+    return math.log(bounded / (1 - bounded))
 
 
 class Judge(Protocol):

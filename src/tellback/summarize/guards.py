@@ -1,20 +1,31 @@
 """Checks that need no model: names and numbers may only be copied."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from text_to_num import alpha2digit
 
 from tellback.conversation import Utterance
 from tellback.summarize.cast import ALIAS
+from tellback.summarize.cues import place_of
 from tellback.summarize.drafts import Draft
-from tellback.summarize.words import words
+from tellback.summarize.words import content, words
 
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _CAPITALISED = re.compile(r"(?<![\w'’])[^\W\d_a-z][^\W_]*")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|nobody|nothing|none|cannot|dont|cant|wont|without)\b|n['’]t\b", re.IGNORECASE
+)
+_THEY = re.compile(r"^They(?:['’]ll| will)? ")
+_MOTION = re.compile(
+    r"\b(?:I (?:would |will |so )?move (?:to|that|we|approval)|^move to|motion (?:to|that)|so moved)\b", re.I
+)
+_VOTE = re.compile(
+    r"\b(?:carrie[ds]|pass(?:es|ed)|fail(?:s|ed)|adopted|approved|agreed|unanimous\w*|ayes have|any opposed|opposed\?|"
+    r"(?:without|no) objection|so ordered|in favou?r\?)",
+    re.IGNORECASE,
 )
 
 
@@ -36,6 +47,43 @@ def invents(text: str, passage: Sequence[Utterance], grounds: Sequence[Utterance
         return True
     said = " ".join(line.text for line in grounds)
     return not numbers(ALIAS.sub("", text)) <= numbers(said) | ({"1"} if "one" in words(said) else set())
+
+
+def borrows(draft: Draft, lines: Sequence[Utterance]) -> bool:
+    """Whether a task has words from outside its sentence, or another item from outside its lines.
+
+    Filling in an "it" from elsewhere is where nearly every wrong object comes from.
+    """
+    said = place_of(draft, lines).sentence if draft.kind == "actions" else " ".join(lines[n].text for n in draft.lines)
+    return not _stems(ALIAS.sub("", draft.text)) <= _stems(said)
+
+
+def _stems(text: str) -> Counter[str]:
+    return Counter(stem for word in words(text) for stem in content(word))
+
+
+def drops_a_negation(draft: Draft, lines: Sequence[Utterance]) -> bool:
+    """Whether an item opens with words that are only ever said after a "not"."""
+    opening = re.escape(" ".join(words(_THEY.sub("", draft.text))[:2]))
+    negations = re.findall(
+        rf"(\b(?:not|never|t|dont) )?\b{opening}\b", " ".join(words(" ".join(n.text for n in lines)))
+    )
+    return bool(negations) and all(negations) and not is_negated(draft.text)
+
+
+def is_only_moved(draft: Draft, lines: Sequence[Utterance]) -> bool:
+    """Whether a decision is a motion on which the passage reaches no result."""
+    moved = next((line for line in sorted(draft.lines) if _MOTION.search(lines[line].text)), None)
+    return moved is not None and not any(_VOTE.search(line.text) for line in lines[moved:])
+
+
+def guesses_a_person(draft: Draft, lines: Sequence[Utterance]) -> bool:
+    """Whether a task names someone who is neither in its sentence nor the one being answered."""
+    place = place_of(draft, lines)
+    speaker = lines[place.line].speaker
+    answered = next((line.speaker for line in reversed(lines[: place.line]) if line.speaker != speaker), None)
+    is_pair = len({line.speaker for line in lines}) <= 2
+    return not is_pair and not set(ALIAS.findall(draft.text)) <= {speaker, answered, *ALIAS.findall(place.sentence)}
 
 
 def misattributes(draft: Draft, passage: Sequence[Utterance]) -> bool:

@@ -133,6 +133,7 @@ class MinutesJob:
         def standing(section: Section) -> Section:
             places = [place for place, line in enumerate(section.span) if line in unnoted]
             changes = [quoted_note(self._passage(section.span), place) for place in places]
-            return replace(section, entries=[entry for entry in section.entries if entry not in overturning] + changes)
+            kept = (revisions.handed_on(e, entries) if e in overturning else e for e in section.entries)
+            return replace(section, entries=[*filter(None, kept), *changes])
 
         return list(map(standing, sections)), overturning

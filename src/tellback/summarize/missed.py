@@ -1,20 +1,15 @@
 """Drafts for what the model passed over. It writes only so many items a passage, and a busy one has more."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tellback.summarize.drafts import Draft
+from tellback.summarize.odds import CueModel
 from tellback.summarize.passage import Passage
+from tellback.summarize.promises import promises
 from tellback.summarize.words import content
 
-_PROMISE = re.compile(
-    r"\bI(?:['’]ll| will| can) (?:also |just |then )*(?!not\b|be\b|say\b)([a-z].+?)(?=[.?!;](?: |$)|, |$)"
-)
-_DEADLINE = re.compile(
-    r" ((?:by|before|until) (?:the )?(?:end of|next|this|tomorrow|noon|\d|[A-Z][a-z]+day\b).*|(?:on )?[A-Z][a-z]+day|"
-    r"today|tonight|tomorrow(?: \w+)?|(?:this|next) (?:morning|afternoon|evening|week|month)|"
-    r"(?:straight |right )?after (?:this|the) (?:call|meeting))$"
-)
+_POINTS_BACK = re.compile(r"\S+(?: \S+){0,3}? (?:it|that|this|them|those|these|him|her)\b", re.IGNORECASE)
 _DEFERRAL = re.compile(
     r"\b(?:leave (?:that|it|this)(?: one)? open|come back to (?:that|it|this)(?: one)? (?:next|on|later|another)|"
     r"park (?:that|it|this)|take (?:that|it|this) offline|nobody knows)\b",
@@ -24,19 +19,25 @@ _QUESTION = re.compile(r"(?:^|(?<=[.?!] ))[^.?!]+\?")
 _LOOK_BACK = 7
 
 
-def missed_tasks(drafts: Sequence[Draft], passage: Passage) -> Iterator[Draft]:
-    """Promises with a deadline that no drafted task covers. Of those without one, too many are no tasks."""
-    tasks = [draft for draft in drafts if draft.kind == "actions"]
-    for number, line in enumerate(passage.hidden):
-        own = set().union(
-            *(content(task.wording) for task in tasks if task.owner == line.speaker or number in task.lines)
-        )
-        for promise in _PROMISE.finditer(line.text):
-            if deadline := _DEADLINE.search(promise[1]):
-                text = promise[1][: deadline.start()]
-                subject = content(text)
-                if len(subject) >= 2 and len(subject - own) >= 2:
-                    yield Draft("actions", text[0].upper() + text[1:], (number,), line.speaker, deadline[1])
+def missed_tasks(drafts: Sequence[Draft], passage: Passage, model: CueModel) -> list[tuple[Draft, float]]:
+    """Promises that say what they are about, each with its prior odds, the likeliest first."""
+    # "Have a look at it" needs more words than "Book the room" to mean something.
+    telling = (d for d in promises(passage.hidden) if len(content(d.text)) >= (4 if _POINTS_BACK.match(d.text) else 2))
+    priors = {draft: model.prior_of_proposed(draft, passage.hidden, drafts) for draft in telling}
+    return sorted(priors.items(), key=lambda pair: -pair[1])
+
+
+def is_covered(promise: Draft, tasks: Iterable[Draft]) -> bool:
+    """Whether one of the tasks is most likely the same one in other words."""
+    own = content(promise.text)
+    for task in tasks:
+        same_line, same_owner = promise.lines[0] in task.lines, promise.owner == task.owner
+        shared = len(own & content(task.wording))
+        if (same_line or same_owner) and (shared >= 2 or len(own) - shared < 2):
+            return True
+        if same_owner and ((same_line and shared) or _POINTS_BACK.match(promise.text)):
+            return True
+    return False
 
 
 def missed_questions(drafts: Sequence[Draft], passage: Passage) -> Iterator[Draft]:

@@ -7,6 +7,7 @@ from tellback.research.task import Task
 
 TASKS = {
     "checker": "checker:CheckerTask",
+    "cues": "cues:CuesTask",
     "ddams": "ddams:DdamsTask",
     "discourse": "discourse:DiscourseTask",
     "minutes": "minutes:MinutesTask",

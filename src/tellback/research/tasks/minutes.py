@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from tellback.conversation import Conversation
 from tellback.research.corpora import Record, require_fields
-from tellback.research.labels import load_labels, reference_drafts, restored, utterances_of
+from tellback.research.labels import cite_lines, load_labels, reference_drafts, restored, utterances_of
 from tellback.research.tasks.sbart import Analyse, Example, SBartTask
-from tellback.structure.lines import Lines, split_lines
+from tellback.structure.lines import split_lines
 from tellback.summarize.cast import ALIAS, Roster
 from tellback.summarize.drafts import Draft, Style, heading, numbered, write_drafts
 from tellback.summarize.jobs import Job
@@ -41,7 +41,7 @@ class MinutesTask(SBartTask):
             roster, title = Roster(lines.conversation.speakers), record.get("title") or "Discussion"
             whole = script.passage(range(len(script.lines)), roster)
             for style, labelled in styles.items() if script.lines else ():
-                drafts = [_cite_lines(draft, lines) for draft in labelled]
+                drafts = [cite_lines(draft, lines) for draft in labelled]
                 yield from self._example(
                     whole, style, title, drafts, bare=augment and shuffler.random() < _UNPUNCTUATED
                 )
@@ -61,15 +61,6 @@ class MinutesTask(SBartTask):
 
     def jobs(self, conversations: Iterable[Conversation], analyse: Analyse) -> Iterator[Job]:
         return map(MinutesWriter(analyse, self.builder, Wordsmith("prose", None)).job, conversations)
-
-
-def _cite_lines(draft: Draft, lines: Lines) -> Draft:
-    """Labels cite utterances. Of the lines that a long one became, the item cites the likest."""
-    wanted, cited = content(draft.text), []
-    for utterance in draft.lines:
-        own = [line for line, origins in enumerate(lines.origins) if utterance in origins]
-        cited += sorted(own, key=lambda line: -len(wanted & content(lines.conversation.utterances[line].text)))[:1]
-    return replace(draft, lines=tuple(dict.fromkeys(cited)))
 
 
 def _excerpt(

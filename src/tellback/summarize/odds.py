@@ -1,0 +1,56 @@
+"""The odds that a draft is a task or a decision at all, before the checker has read it."""
+
+import functools
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from tellback.conversation import Utterance
+from tellback.runtime.store import Model
+from tellback.runtime.tensors import load_tensors
+from tellback.summarize.cues import cues_of, place_of
+from tellback.summarize.drafts import Draft
+from tellback.summarize.promises import settlements
+
+_IN_THE_MEETING = re.compile(
+    r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|my screen)\b",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class CueModel:
+    """In log odds. `odds` is the `[decoding]` table of its recipe."""
+
+    weights: Mapping[str, float]
+    odds: Mapping[str, float]
+
+    def prior(self, draft: Draft, lines: Sequence[Utterance]) -> float:
+        if draft.kind == "decisions":
+            # A proposal has a decision's words, but it is often the assent that shows it to be one.
+            assents = (replace(said, lines=(line,)) for line in draft.lines for said in settlements([lines[line]]))
+            return max(self._cued(each, lines) for each in (draft, *assents))
+        cited = {lines[line].speaker for line in draft.lines}
+        is_silent = draft.owner not in cited and any(line.speaker == draft.owner for line in lines)
+        place = place_of(draft, lines)
+        signs = {
+            "silent_owner": is_silent,
+            "in_the_meeting": bool(_IN_THE_MEETING.search(place.sentence)),
+            "hypothetical": place.is_hypothetical,
+        }
+        return self._cued(draft, lines) + sum(self.odds[sign] for sign, applies in signs.items() if applies)
+
+    def prior_of_proposed(self, draft: Draft, lines: Sequence[Utterance], drafted: Sequence[Draft]) -> float:
+        """That the minutes model wrote no such task counts against one, and more so if it cites the line nowhere."""
+        unnoticed = not any(draft.lines[0] in other.lines for other in drafted)
+        return self.prior(draft, lines) + self.odds["proposed"] + self.odds["unnoticed"] * unnoticed
+
+    def _cued(self, draft: Draft, lines: Sequence[Utterance]) -> float:
+        return sum(self.weights.get(cue, 0) * strength for cue, strength in cues_of(draft, lines).items())
+
+
+@functools.cache
+def shipped_cues() -> CueModel:
+    model = Model("cues")
+    weights = load_tensors(model.folder / "weights.safetensors")["weights"].tolist()
+    return CueModel(dict(zip(model.settings["cues"], weights, strict=True)), model.settings["odds"])
