@@ -15,13 +15,17 @@ from tellback.minutes import Item, Minutes, Topic
 from tellback.runtime.beam import Hypothesis
 from tellback.runtime.store import Model
 from tellback.summarize.checker import Verdict
+from tellback.summarize.drafts import Draft
 from tellback.summarize.jobs import run_jobs
 from tellback.summarize.lead import lead
 from tellback.summarize.lengths import word_budget
 from tellback.summarize.meeting import MinutesWriter
+from tellback.summarize.merging import merge_repeats
 from tellback.summarize.salience import Salience
+from tellback.summarize.sections import Section
 from tellback.summarize.sources import SourceBuilder
-from tellback.summarize.wording import Wordsmith
+from tellback.summarize.titles import topic_titles
+from tellback.summarize.wording import Entry, Wordsmith
 from tellback.writers import render
 
 NOUNS = (
@@ -155,7 +159,7 @@ def test_the_lead_names_the_topics_and_tells_of_what_mattered():
         "Roof": ["That one is a bit like this.", "The roof repair failed, so the hall must close until June."],
         "Sales": ["Ticket sales fell by 12 percent because of the strike.", "They can all hear it."],
     }
-    conversation = Conversation("", [Utterance("Ann", " ".join(said)) for said in points.values()])
+    conversation = Conversation("", [Utterance("Ann", said[n]) for n in (0, 1) * 4 for said in points.values()])
     topics = [Topic(title, n, n, [Item(text, [n]) for text in said]) for n, (title, said) in enumerate(points.items())]
     minutes = Minutes(conversation, topics=topics, decisions=[Item("They move to the annexe.", [2])])
     assert lead(minutes, Salience(conversation.utterances)) == (
@@ -167,3 +171,53 @@ def test_the_lead_names_the_topics_and_tells_of_what_mattered():
 def test_an_unknown_length_is_refused_with_the_choices():
     with pytest.raises(InputError, match="short, standard, full"):
         Summarizer(length="long")
+
+
+def test_the_lead_prefers_the_later_of_two_decisions_on_one_subject():
+    decided = ["The calendar goes to all the clinics in June.", "The calendar goes to the beta clinics in June."]
+    minutes = Minutes(Conversation("", [Utterance("Ann", text) for text in decided]))
+    minutes.decisions = [Item(text, [n]) for n, text in enumerate(decided)]
+    assert lead(minutes, Salience(minutes.conversation.utterances), most_words=10) == decided[1]
+
+
+def entry(text, kind="notes", owner=None, line=0):
+    return Entry(kind, text, (line,), False, Draft(kind, text, (line,)), owner)
+
+
+def titles(*topics):
+    groups = [[Section(range(1), title, [entry(note)]) for title, note in topic] for topic in topics]
+    return list(topic_titles(groups, Salience([])))
+
+
+def test_a_title_keeps_the_subjects_that_its_notes_tell_of():
+    roof, van = "The roof leaks over the stage.", "The van hire costs more."
+    assert titles(
+        [("Knee appointment and the roof repair", roof), ("van hire", van)],
+        [("Terms and conditions", "The conditions are unfair.")],
+        [("Grants for HE and FE colleges", "The grants end in May.")],
+    ) == ["Roof repair; Van hire", "Terms and conditions", "Grants for HE and FE colleges"]
+
+
+def test_no_title_is_used_twice():
+    roof = ("Roof repair", "The roof leaks.")
+    assert titles([roof], [roof, ("Slate prices", "Roof slate is dear.")], [roof]) == [
+        "Roof repair",
+        "Slate prices",
+        "Roof repair, part 2",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("again", "owner", "count"),
+    [
+        ("Do the grant application", "Bo", 1),
+        ("Finish the garden grant application", "Bo", 1),
+        ("Do the grant application", None, 1),
+        ("Do the grant application", "Ann", 2),
+        ("Check the grant application", "Bo", 2),
+        ("Write the roof grant application", "Bo", 2),
+    ],
+)
+def test_a_task_gone_over_again_in_other_words_is_told_once(again, owner, count):
+    first = entry("Write the grant application for the garden", "actions", "Bo")
+    assert len(merge_repeats([first, entry(again, "actions", owner, 90)])) == count

@@ -1,6 +1,7 @@
 """Join neighbouring passages that are on one subject into topics."""
 
 import heapq
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from tellback.structure.shifts import days, read_signs, shift_scores
 
 MAX_PASSAGES = 4
 _NEW_SUBJECT = -1.0  # in the units of `shift_scores`
-_COST_OF_A_PASSAGE = 0.5
+_COST_OF_A_PASSAGE = 0.8
 _FEWEST_SHARED = 0.25
 
 
@@ -41,8 +42,10 @@ def group_passages(conversation: Conversation, passages: Sequence[range], *, mos
     def reluctance(index: int) -> float:
         return shifts[passages[index].start] + _COST_OF_A_PASSAGE * (stop_of[index] - first_of[index])
 
+    # Topics of like length, or one of them would swallow several points of a brisk agenda.
+    longest = min(max(math.ceil(len(passages) / most), 2), MAX_PASSAGES) if most else MAX_PASSAGES
     for score, index in joins:
-        if score < _NEW_SUBJECT and stop_of[index] - first_of[index] <= MAX_PASSAGES and can_join(index):
+        if score < _NEW_SUBJECT and stop_of[index] - first_of[index] <= longest and can_join(index):
             join(index)
     waiting = sorted((reluctance(index), index) for index in stop_of if index)
     while most is not None and len(stop_of) > most and waiting:

@@ -10,7 +10,9 @@ from tellback.summarize.salience import Salience, Told
 
 _REPEAT, _UNRELATED = 0.55, 0.15  # cosines
 # Costs, in the units of `Salience.of`.
-_REPEATING, _CROWDED_TOPIC, _CROWDED_PASSAGE, _WORD = 1.5, 0.35, 0.1, 0.015
+_REPEATING, _CROWDED_TOPIC, _CROWDED_PASSAGE, _WORD, _QUOTED = 1.5, 0.35, 0.1, 0.022, 0.2
+# Below this a note is not worth its room, even where there is some.
+_LEAST_WORTH = 0.0
 _HEADING_WORDS = 5
 _SPARE_CHECKS, _SPARE_SHARE = 3, 0.25
 
@@ -21,6 +23,7 @@ class Offer:
 
     said: str
     words: int
+    quoted: bool
     passage: int
     topic: int
 
@@ -41,21 +44,21 @@ def choose(
     """
     current = list(offers)
     worths, vectors = [salience.of(offer.said) for offer in offers], [salience.vector(offer.said) for offer in offers]
+    chosen: list[int] = []
     in_topic: Counter[int] = Counter()
     in_passage: Counter[int] = Counter()
     usual_size = sum(topic_sizes) / (len(topic_sizes) or 1)
 
     def gain(place: int) -> float:
         offer, closeness = current[place], told.closeness(vectors[place])
-        if closeness >= _REPEAT:
+        if closeness >= _REPEAT or (chosen and worths[place] < _LEAST_WORTH):
             return -math.inf
         crowding = math.log1p(in_topic[offer.topic] * usual_size / topic_sizes[offer.topic])
-        costs = _REPEATING * max(closeness - _UNRELATED, 0) + _WORD * offer.words
+        costs = _REPEATING * max(closeness - _UNRELATED, 0) + _WORD * offer.words + _QUOTED * offer.quoted
         return worths[place] - costs - _CROWDED_TOPIC * crowding - _CROWDED_PASSAGE * in_passage[offer.passage]
 
     # Gains only fall as notes are chosen, so one that is still the best when reckoned afresh is the best of all.
     heap = sorted((-gain(place), place) for place in range(len(offers)))
-    chosen: list[int] = []
     worded: set[int] = set()
     while heap:
         _, place = heapq.heappop(heap)

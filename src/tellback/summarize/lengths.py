@@ -8,7 +8,7 @@ Length = Literal["short", "standard", "full"]
 LENGTHS: tuple[Length, ...] = get_args(Length)
 
 _HOUR = 9500  # spoken words
-_FEWEST_WORDS, _WORDS_AN_HOUR, _GROWTH = 350, 500, 0.75
+_FEWEST_WORDS, _WORDS_AN_HOUR, _GROWTH = 500, 350, 0.9
 _SHORT_SHARE = 0.45
 _NEVER_SHORTENED = 1200
 _WORDS_A_TOPIC, _SPOKEN_WORDS_A_TOPIC = 120, 1100

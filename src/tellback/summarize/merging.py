@@ -8,7 +8,9 @@ from tellback.summarize.guards import is_negated, numbers
 from tellback.summarize.wording import Entry
 from tellback.summarize.words import content, likeness
 
-_SAME = 0.75
+# A task is often gone over again in fewer words, and with another verb for doing it.
+_SAME, _SAME_TASK = 0.75, 0.55
+_DOING = content("make sort take finish prepare put look try work write start")
 # A word remembers only its latest items, which keeps the work linear.
 _REMEMBERED = 30
 
@@ -19,8 +21,8 @@ def merge_repeats(entries: Iterable[Entry]) -> list[Entry]:
     vocabularies: list[set[str]] = []
     holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
     for entry in entries:
-        own = content(entry.text) or {entry.text}
-        near = sorted({place for word in own for place in holders[word] if likeness(own, vocabularies[place]) >= _SAME})
+        own, least = _subject(entry), _SAME_TASK if entry.kind == "actions" else _SAME
+        near = sorted({place for word in own for place in holders[word] if likeness(own, vocabularies[place]) >= least})
         if (place := next((place for place in near if _repeats(kept[place], entry)), None)) is not None:
             kept[place] = _merged(kept[place], entry)
             continue
@@ -34,21 +36,30 @@ def merge_repeats(entries: Iterable[Entry]) -> list[Entry]:
 def _repeats(first: Entry, second: Entry) -> bool:
     if first.kind != second.kind and ("notes" not in (first.kind, second.kind) or first.lines[0] not in second.lines):
         return False
-    if first.kind == second.kind and first.owner != second.owner:
+    if first.kind == second.kind and first.owner and second.owner and first.owner != second.owner:
         return False
     # Items that differ in a name, a day, a number or a "not" are different items, however alike.
-    return _particulars(first.text) == _particulars(second.text) and _one_holds_the_other(first, second)
+    if _particulars(_told(first)) != _particulars(_told(second)):
+        return False
+    fewer, more = sorted((_subject(first), _subject(second)), key=len)
+    return fewer <= more and (len(fewer) > 1 or fewer == more)
+
+
+def _told(entry: Entry) -> str:
+    """A quoted task has many words besides the task."""
+    return entry.gist.text if entry.kind == "actions" else entry.text
+
+
+def _subject(entry: Entry) -> set[str]:
+    own = content(_told(entry))
+    return (own - _DOING if entry.kind == "actions" and len(own - _DOING) > 1 else own) or {entry.text}
 
 
 def _particulars(text: str) -> tuple[set[str], bool]:
     return numbers(text), is_negated(text)
 
 
-def _one_holds_the_other(first: Entry, second: Entry) -> bool:
-    return content(first.text) <= content(second.text) or content(second.text) <= content(first.text)
-
-
 def _merged(first: Entry, second: Entry) -> Entry:
-    better = max(first, second, key=lambda entry: (entry.kind != "notes", len(content(entry.text)), not entry.quoted))
+    better = max(first, second, key=lambda entry: (entry.kind != "notes", len(_subject(entry)), not entry.quoted))
     lines = tuple(dict.fromkeys([*better.lines, *first.lines, *second.lines]))
-    return replace(better, lines=lines, due=second.due or first.due)
+    return replace(better, lines=lines, owner=first.owner or second.owner, due=second.due or first.due)

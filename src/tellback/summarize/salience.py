@@ -2,25 +2,28 @@
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from tellback.conversation import Utterance
+from tellback.summarize.cast import personal_names
 from tellback.summarize.words import content
 from tellback.summarize.worth import shipped_worth, subject_words
 
 # A statement's words, each weighted by its rarity, scaled to length one.
 Vector = dict[str, float]
 
-_CENTRALITY, _CENTRAL_WORDS = 0.4, 4
+_CENTRALITY, _CENTRAL_WORDS = 0.25, 4
 _OFTEN, _WORDS_A_MENTION = 4, 500
 # A word remembers only its latest statements, which keeps the work linear.
 _REMEMBERED = 30
 
 
 class Salience:
-    def __init__(self, utterances: Iterable[Utterance]) -> None:
+    def __init__(self, utterances: Sequence[Utterance]) -> None:
         self._worth = shipped_worth()
         self._mentions: Counter[str] = Counter()
+        speakers = {utterance.speaker for utterance in utterances if utterance.speaker}
+        self._names = content(" ".join(name for speaker in speakers for name in personal_names(speaker)))
         self.spoken_words = 0
         for utterance in utterances:
             self._mentions.update(content(utterance.text))
@@ -29,8 +32,12 @@ class Salience:
 
     def of(self, said: str) -> float:
         """A statement's own worth, and how much the conversation dwells on its subject."""
-        dwelt_on = sorted(map(self.dwelling, subject_words(said)))[-_CENTRAL_WORDS:]
+        dwelt_on = sorted(map(self.dwelling, self.subject(said)))[-_CENTRAL_WORDS:]
         return self._worth.of(said) + _CENTRALITY * sum(dwelt_on)
+
+    def subject(self, text: str) -> set[str]:
+        """The stems that tell what a text is about, which the speakers' names do not."""
+        return subject_words(text) - self._names
 
     def dwelling(self, word: str) -> float:
         """From 0 to 1: high for a stem that comes up often here and seldom in other conversations."""

@@ -14,7 +14,7 @@ from tellback.summarize.wording import Entry
 from tellback.summarize.worth import statement
 
 # However many tasks there are, the notes get this much of the budget.
-_LEAST_SHARE = 0.3
+_LEAST_SHARE = 0.45
 _CITATION_WORDS, _FRAME_WORDS = 1, 35
 
 
@@ -72,7 +72,8 @@ class Shortener:
         return statement(text, (self.lines[line].speaker for line in lines))
 
     def _offer(self, note: Note | Entry, passage: int, topic: int) -> Offer:
-        return Offer(self._said(note.text, note.lines), len(note.text.split()) + _CITATION_WORDS, passage, topic)
+        words, quoted = len(note.text.split()) + _CITATION_WORDS, isinstance(note, Entry) and note.quoted
+        return Offer(self._said(note.text, note.lines), words, quoted, passage, topic)
 
     def _told(self, entries: Sequence[Entry]) -> Told:
         told = Told()

@@ -9,7 +9,7 @@ from tellback.summarize.words import content, stem, words
 
 # What the model is shown in place of a speaker's name.
 _SOMEONE = "Speaker"
-_OPENING = re.compile(rf"^{_SOMEONE}(?: said(?: that)?|:) ")
+_OPENING = re.compile(rf"^{_SOMEONE}(?: said|:) ")
 _NUMBER = re.compile(
     r"\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|twelve|\w+teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|hundred|thousand|[mb]illion|percent)\b",
@@ -38,6 +38,28 @@ _KINDS = {
         "address": "i me my you your",
         "asking": "asked wondered wondering",
     }.items()
+}
+# Labels were given beside the passage. A note in short minutes stands alone, so these faults cost it more.
+_FAULTS = {
+    "hangs on earlier words": (
+        re.compile(
+            rf"^(?:{_SOMEONE} (?:\w+s|doesn't think) )?(?:(?:and|but|so|yeah|no|well|then),? )*"
+            r"(?:it(?!['’]s \w+ (?:to|that))|this|that(?! (?:the|they|an?)\b)|these|those|he|she|or|because|which|"
+            r"the (?:other|first|second|last) one)\b",
+            re.IGNORECASE,
+        ),
+        0.4,
+    ),
+    "broken words": (re.compile(r"(?<!\S)[b-hj-z](?= )|\b(\w+) \1\b"), 0.3),
+    "unfinished": (re.compile(r"(?:[a-z,…]|\b(?:the|a|and|to|of)\.)$"), 0.3),
+    "procedure": (
+        re.compile(
+            r"\b(?:mov(?:e|ing) on|agenda|(?:item|paper to note) \d|next (?:item|slide|topic)|hear (?:me|you|us)|"
+            r"(?:shar\w+|see) (?:my|their|your|the) (?:screen|slides?)|on mute|apologies|welcomed?|thanks?)\b",
+            re.IGNORECASE,
+        ),
+        0.5,
+    ),
 }
 
 
@@ -81,7 +103,8 @@ class Worth:
 
     def of(self, said: str) -> float:
         """In log-odds, up to a constant."""
-        return sum(self._weights.get(feature, 0.0) for feature in features(said, self.rarity))
+        learnt = sum(self._weights.get(feature, 0.0) for feature in features(said, self.rarity))
+        return learnt - sum(cost for pattern, cost in _FAULTS.values() if pattern.search(said))
 
 
 @functools.cache
