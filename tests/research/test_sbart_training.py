@@ -84,7 +84,7 @@ def test_fine_tuning_on_one_file_without_ids(trained, by_name, bart_base, files,
     with monkeypatch.context() as patch:
         shipped = tmp_path / "shipped"
         shipped.mkdir()
-        for folder in (store.SHIPPED / "discourse", store.SHIPPED / "syntax", *[trained] * by_name):
+        for folder in (*(store.SHIPPED / name for name in ("discourse", "syntax", "worth")), *[trained] * by_name):
             (shipped / folder.name).symlink_to(folder)
         patch.setattr(store, "SHIPPED", shipped)
         result = CliRunner().invoke(main, [*command, *(f"--set={setting}" for setting in settings)])
