@@ -94,7 +94,7 @@ def test_a_deadline_that_nobody_named_is_dropped(write):
 def test_a_promise_and_an_open_question_that_the_model_passed_over_are_found(write):
     turns = [("Ann", "Do we switch the old booking site off?"), ("Bo", "Let's leave that open.")]
     minutes = write([*turns, ("Bo", "Oh, I'll update the roadmap page this afternoon.")], "Site")
-    assert [(task.owner, task.due, task.quoted) for task in minutes.actions] == [("Bo", "this afternoon", True)]
+    assert [(t.owner, t.text, t.due) for t in minutes.actions] == [("Bo", "Update the roadmap page", "this afternoon")]
     assert [question.text for question in minutes.questions] == ["Ann: Do we switch the old booking site off?"]
 
 

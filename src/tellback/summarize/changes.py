@@ -22,10 +22,10 @@ _OFFERING = (
 )
 _RETRACTING = (
     r"forget what (?:I|we) said|rescind|overturn|(?:scrap|scratch|strike)(?: out)? (?:that|the|my)\b|change of plan|"
-    r"chang(?:e|ed|ing) (?:my|our) minds?|I take (?:that|it) back"
+    r"chang(?:e|ed|ing) (?:my|our) minds?|I take (?:that|it) back|don't bother"
 )
 _UNDOING = (
-    r"instead|after all|no need|no longer|needn't|don't (?:need|bother|have to|go ahead)|not (?:going ahead|needed)|"
+    r"instead|after all|no need|no longer|needn't|don't (?:need|have to|go ahead)|not (?:going ahead|needed)|"
     r"never ?mind|forget (?:it|that|about|the)|cancel|reconsider|withdraw|revers|undo\b|second thoughts|"
     r"tak(?:e|es|ing) (?:\w+ ){0,3}(?:over|off)\b|hand(?:s|ing)? (?:\w+ ){0,3}over|"
     r"off (?:my|your|the) (?:list|plate|hook)|"
@@ -38,7 +38,8 @@ CHANGE = _any_of(
     _RETRACTING,
     _UNDOING,
     _OFFERING,
-    r"actually|don't|is off|is cut|pull|revert|shelv|scrub|correct",
+    r"actually|don't|is off|is cut|pull|revert|shelv|scrub|correct|myself|nothing to|no point|reopen|stop",
+    r"(?:^|(?<=[.,!?] ))then\b|call(?:ing)? (?:\w+ )?off",
     r"forget|scratch|scrap|drop|chang(?:e|ing) (?:of|my|our|that)|tak(?:e|ing) (?:\w+ ){0,3}(?:back|on)",
     r"hand|off (?:my|your)|leave|skip|not (?:going|gonna|doing)|won't|can't|(?:go|going|come|coming) back|revisit",
     r"rethink|swap|switch|stays?|keep|already|earlier|I(?:'ll| will| can) do|let's not|mov(?:e|ing)",

@@ -1,4 +1,4 @@
-"""The trained checker: do these lines bear this item out, and is it worth a reader's time?"""
+"""The trained checker: do these lines bear this item out?"""
 
 import math
 import os

@@ -1,4 +1,4 @@
-"""The words around a task or decision, as the features of a linear model that says whether it is one."""
+"""The words around a task, as the features of a linear model that says whether it is one."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +12,6 @@ from tellback.summarize.promises import SENTENCE_END, running_on
 from tellback.summarize.words import content, stem
 
 Cues = dict[str, float]
-OUTCOMES = ("actions", "decisions")
 
 _TOKEN = re.compile(r"\+1|n't|'?[^\W_]+?(?=n't)|'?[^\W_]+|\?")
 _SAME_AS = {"'ll": "will", "shall": "will", "'m": "am", "'re": "are", "'ve": "have", "n't": "not", "ok": "okay"}
@@ -26,7 +25,7 @@ _MOST_WORDS, _NEAR = 16, 3
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A sentence of a line, cut before the word that an item starts from."""
+    """A sentence of a line, cut before the word that a task starts from."""
 
     line: int
     sentence: str
@@ -48,19 +47,16 @@ class Place:
 
 
 def cues_of(draft: Draft, lines: Sequence[Utterance]) -> Cues:
-    """Of a task or decision that cites at least one line."""
+    """Of a task that cites at least one line."""
     place = place_of(draft, lines)
-    groups = {
-        **_setting(draft, place, lines),
-        **(_task(draft, place, lines) if draft.kind == "actions" else _decision(place, lines)),
-    }
+    groups = _wording(draft, place, lines) | _setting(place, lines)
     # A long group of cues weighs no more than a short one.
-    return {f"{draft.kind} {name} {cue}": len(cues) ** -0.5 for name, cues in groups.items() for cue in sorted(cues)}
+    return {f"{name} {cue}": len(cues) ** -0.5 for name, cues in groups.items() for cue in sorted(cues)}
 
 
 def place_of(draft: Draft, lines: Sequence[Utterance]) -> Place:
-    """Where a task's verb is said with most of its other words, or else the sentence that has most of an item's."""
-    wanted, verb = content(draft.text), [stem(word) for word in _tokens(draft.text)[:1] if draft.kind == "actions"]
+    """Where a task's verb is said with most of its other words, or else the sentence that has most of them."""
+    wanted, verb = content(draft.text), [stem(word) for word in _tokens(draft.text)[:1]]
 
     def fit(place: Place) -> float:
         held = len(wanted & content(" ".join(place.after[:_MOST_WORDS] if place.has_verb else place.after)))
@@ -77,7 +73,7 @@ def place_of(draft: Draft, lines: Sequence[Utterance]) -> Place:
     return max(places, key=fit)
 
 
-def _task(draft: Draft, place: Place, lines: Sequence[Utterance]) -> dict[str, set[str]]:
+def _wording(draft: Draft, place: Place, lines: Sequence[Utterance]) -> dict[str, set[str]]:
     role = "own" if draft.owner == lines[place.line].speaker else _role(draft.owner)
     lead = ["^", *place.lead]
     deed, later = _tokens(draft.text)[:_MOST_WORDS], lines[place.line + 1 : place.line + 1 + _NEAR]
@@ -97,17 +93,7 @@ def _task(draft: Draft, place: Place, lines: Sequence[Utterance]) -> dict[str, s
     }
 
 
-def _decision(place: Place, lines: Sequence[Utterance]) -> dict[str, set[str]]:
-    said = ["^", *place.after[: 2 * _MOST_WORDS]]
-    return {
-        "said": set(said),
-        "phrases": _pairs(said),
-        "start": {" ".join(said[1 : 1 + size]) for size in (1, 2, 3)},
-        "line": set(_tokens(lines[place.line].text)),
-    }
-
-
-def _setting(draft: Draft, place: Place, lines: Sequence[Utterance]) -> dict[str, set[str]]:
+def _setting(place: Place, lines: Sequence[Utterance]) -> dict[str, set[str]]:
     speaker = lines[place.line].speaker
     earlier, later = lines[max(0, place.line - _NEAR) : place.line], lines[place.line + 1 : place.line + 1 + _NEAR]
     prompts = [line for line in earlier[-2:] if line.speaker != speaker]

@@ -19,6 +19,9 @@ _NEGATION = re.compile(
     r"\b(?:not|no|never|nobody|nothing|none|cannot|dont|cant|wont|without)\b|n['’]t\b", re.IGNORECASE
 )
 _THEY = re.compile(r"^They(?:['’]ll| will)? ")
+_CONSIDERED = re.compile(
+    rf"(?:They|{ALIAS.pattern})(?: are| is)? (?:consider(?:s|ing)?|might|propose[sd]?|suggest(?:s|ed)?|hope[sd]?)\b"
+)
 _MOTION = re.compile(
     r"\b(?:I (?:would |will |so )?move (?:to|that|we|approval)|^move to|motion (?:to|that)|so moved)\b", re.I
 )
@@ -50,12 +53,8 @@ def invents(text: str, passage: Sequence[Utterance], grounds: Sequence[Utterance
 
 
 def borrows(draft: Draft, lines: Sequence[Utterance]) -> bool:
-    """Whether a task has words from outside its sentence, or another item from outside its lines.
-
-    Filling in an "it" from elsewhere is where nearly every wrong object comes from.
-    """
-    said = place_of(draft, lines).sentence if draft.kind == "actions" else " ".join(lines[n].text for n in draft.lines)
-    return not _stems(ALIAS.sub("", draft.text)) <= _stems(said)
+    """Whether a task has words from outside its sentence. Nearly every wrong object is an "it" filled in wrongly."""
+    return not _stems(ALIAS.sub("", draft.text)) <= _stems(place_of(draft, lines).sentence)
 
 
 def _stems(text: str) -> Counter[str]:
@@ -71,8 +70,10 @@ def drops_a_negation(draft: Draft, lines: Sequence[Utterance]) -> bool:
     return bool(negations) and all(negations) and not is_negated(draft.text)
 
 
-def is_only_moved(draft: Draft, lines: Sequence[Utterance]) -> bool:
-    """Whether a decision is a motion on which the passage reaches no result."""
+def is_unsettled(draft: Draft, lines: Sequence[Utterance]) -> bool:
+    """Whether a decision is only under consideration, or a motion on which the passage reaches no result."""
+    if _CONSIDERED.match(draft.text):
+        return True
     moved = next((line for line in sorted(draft.lines) if _MOTION.search(lines[line].text)), None)
     return moved is not None and not any(_VOTE.search(line.text) for line in lines[moved:])
 

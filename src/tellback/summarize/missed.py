@@ -6,10 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from tellback.summarize.drafts import Draft
 from tellback.summarize.odds import CueModel
 from tellback.summarize.passage import Passage
-from tellback.summarize.promises import promises
+from tellback.summarize.promises import POINTS_BACK, promises
 from tellback.summarize.words import content
 
-_POINTS_BACK = re.compile(r"\S+(?: \S+){0,3}? (?:it|that|this|them|those|these|him|her)\b", re.IGNORECASE)
 _DEFERRAL = re.compile(
     r"\b(?:leave (?:that|it|this)(?: one)? open|come back to (?:that|it|this)(?: one)? (?:next|on|later|another)|"
     r"park (?:that|it|this)|take (?:that|it|this) offline|nobody knows)\b",
@@ -22,7 +21,7 @@ _LOOK_BACK = 7
 def missed_tasks(drafts: Sequence[Draft], passage: Passage, model: CueModel) -> list[tuple[Draft, float]]:
     """Promises that say what they are about, each with its prior odds, the likeliest first."""
     # "Have a look at it" needs more words than "Book the room" to mean something.
-    telling = (d for d in promises(passage.hidden) if len(content(d.text)) >= (4 if _POINTS_BACK.match(d.text) else 2))
+    telling = (d for d in promises(passage.hidden) if len(content(d.text)) >= (4 if POINTS_BACK.match(d.text) else 2))
     priors = {draft: model.prior_of_proposed(draft, passage.hidden, drafts) for draft in telling}
     return sorted(priors.items(), key=lambda pair: -pair[1])
 
@@ -35,7 +34,7 @@ def is_covered(promise: Draft, tasks: Iterable[Draft]) -> bool:
         shared = len(own & content(task.wording))
         if (same_line or same_owner) and (shared >= 2 or len(own) - shared < 2):
             return True
-        if same_owner and ((same_line and shared) or _POINTS_BACK.match(promise.text)):
+        if same_owner and ((same_line and shared) or POINTS_BACK.match(promise.text)):
             return True
     return False
 

@@ -1,19 +1,20 @@
-"""The odds that a draft is a task or a decision at all, before the checker has read it."""
+"""The odds that a draft is a task at all, before the checker has read it."""
 
 import functools
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from tellback.conversation import Utterance
 from tellback.runtime.store import Model
 from tellback.runtime.tensors import load_tensors
 from tellback.summarize.cues import cues_of, place_of
 from tellback.summarize.drafts import Draft
-from tellback.summarize.promises import settlements
 
+# What is done before the meeting ends, and a politeness that asks for nothing.
 _IN_THE_MEETING = re.compile(
-    r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|my screen)\b",
+    r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|(?:my|the) screen|"
+    r"let (?:me|us) know if|if .*let (?:me|us) know)\b",
     re.IGNORECASE,
 )
 
@@ -26,14 +27,11 @@ class CueModel:
     odds: Mapping[str, float]
 
     def prior(self, draft: Draft, lines: Sequence[Utterance]) -> float:
-        if draft.kind == "decisions":
-            # A proposal has a decision's words, but it is often the assent that shows it to be one.
-            assents = (replace(said, lines=(line,)) for line in draft.lines for said in settlements([lines[line]]))
-            return max(self._cued(each, lines) for each in (draft, *assents))
         cited = {lines[line].speaker for line in draft.lines}
         is_silent = draft.owner not in cited and any(line.speaker == draft.owner for line in lines)
         place = place_of(draft, lines)
         signs = {
+            "said_by_another": lines[place.line].speaker != draft.owner,
             "silent_owner": is_silent,
             "in_the_meeting": bool(_IN_THE_MEETING.search(place.sentence)),
             "hypothetical": place.is_hypothetical,

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from tellback.conversation import Utterance
 from tellback.summarize.cast import ALIAS
 from tellback.summarize.drafts import Draft
-from tellback.summarize.words import content
 
 _ADVERBS = (
     r"(?:(?:also|just|then|still|now|probably|definitely|certainly|actually|quickly|maybe|basically|kind of|sort of|"
@@ -53,12 +52,7 @@ _DEADLINE = re.compile(
     r"(?:straight |right )?after (?:this|the) (?:call|meeting))$",
     re.IGNORECASE,
 )
-_SETTLING = re.compile(
-    r"\b(?:let['’]?s|we(?:['’]ll|['’]re| will| are| go| keep| stay| don['’]t| won['’]t)|agreed|decided|decision|"
-    r"settled|approved|carrie[ds]|pass(?:es|ed)|stays?|from now on|go(?:ing|es)? with|it is)\b|"
-    r"^(?:so|then|ok|okay|right|fine|alright|good)\b|\bthen\.$",
-    re.IGNORECASE,
-)
+POINTS_BACK = re.compile(r"\S+(?: \S+){0,4}? (?:it|that|this|them|those|these|him|her)\b", re.IGNORECASE)
 SENTENCE_END = re.compile(r"(?<=[.?!…]) +")
 # "So I can", "what we'll do" and "if we could" promise nothing.
 _SUBORDINATE = re.compile(r"\b(?:(?<=\w )so|so that|what|which|where|how|whether|if|wish|thank you) $")
@@ -104,11 +98,3 @@ def _taker(cue: re.Match[str], lines: Sequence[Utterance], number: int) -> tuple
     if owner is None:
         return None
     return owner, (number, replies[owner]) if owner in replies else (number,)
-
-
-def settlements(lines: Sequence[Utterance]) -> Iterator[Draft]:
-    """Sentences, as they were said, that may settle something."""
-    for number, line in enumerate(lines):
-        for sentence in SENTENCE_END.split(line.text):
-            if _SETTLING.search(sentence) and content(sentence) and not sentence.endswith("?"):
-                yield Draft("decisions", sentence, (number,))

@@ -31,6 +31,11 @@ def later_pair(draft: Draft, lines: Sequence[Utterance], later: Sequence[Utteran
     return " Later: ".join(parts), claim(draft.reworded(cast.hide_name))
 
 
+def _subject(entry: Entry) -> set[str]:
+    """Where the model's words were doubted, those quoted may be the only ones to name the subject."""
+    return content(f"{entry.gist.text} {entry.text}") - content(entry.owner or "")
+
+
 class Revisions:
     """Words find the later lines that may change an item. The plainer they are, the less the checker must add."""
 
@@ -74,7 +79,7 @@ class Revisions:
 
     def _overturns(self, line: int, entry: Entry) -> bool:
         said, later, thresholds = self._lines[line].text, self._later(line, entry), self._judge.thresholds
-        names_it = len(content(said) & content(entry.gist.text)) >= 2
+        names_it = len(content(said) & _subject(entry)) >= 2
         others = (each for each in self._lines[line : line + 2] if each.speaker != self._owner(entry))
         is_claimed = entry.kind == "actions" and any(CLAIMING.search(each.text) for each in others)
         if names_it and (RETRACTION.search(said) or is_claimed):
@@ -94,7 +99,7 @@ class Revisions:
         return self._judge.verdict(*later_pair(draft, self._lines, later, self._roster)).right
 
     def _candidates(self, entry: Entry) -> list[int]:
-        subject, last = content(entry.gist.text), max(entry.lines)
+        subject, last = _subject(entry), max(entry.lines)
         # An item that is itself a change of mind is followed by more words of change, which are about the old one.
         after = last + _SAME_EXCHANGE * any(self._undoing[max(0, min(entry.lines) - 1) : last + 1])
         shared: dict[int, list[int]] = defaultdict(list)

@@ -10,13 +10,15 @@ from tellback.summarize.checker import Judge, log_odds
 from tellback.summarize.claims import claim, grounds, premise
 from tellback.summarize.cues import place_of
 from tellback.summarize.drafts import Draft
-from tellback.summarize.guards import borrows, drops_a_negation, guesses_a_person, invents, is_only_moved, misattributes
+from tellback.summarize.guards import borrows, drops_a_negation, guesses_a_person, invents, is_unsettled, misattributes
 from tellback.summarize.missed import is_covered, missed_questions, missed_tasks
 from tellback.summarize.odds import CueModel
 from tellback.summarize.passage import Passage
+from tellback.summarize.promises import POINTS_BACK, SENTENCE_END
 from tellback.summarize.words import content
 
 _MOST_PROPOSALS, _MOST_PLAIN_WORDS = 4, 20
+_OPENING = 20
 _NEEDS_A_SPEAKER = re.compile(r"\b(?:i|me|my|mine|myself|we|us|our|you|your|it|this|that|these|those|them)\b", re.I)
 
 
@@ -32,7 +34,7 @@ def sift(drafts: Sequence[Draft], passage: Passage, judge: Judge, cues: CueModel
     mended = [_mended(draft, lines) for draft in drafts if draft.kind != "notes"]
     sifted = [(draft, _standing(draft, lines, judge, cues)) for draft in mended]
     tasks = [draft for draft, standing in sifted if draft.kind == "actions" and standing is not Standing.DOUBTED]
-    found = list(_found_tasks(missed_tasks(drafts, passage, cues), tasks, lines, judge, cues.odds["actions"]))
+    found = list(_found_tasks(missed_tasks(drafts, passage, cues), tasks, lines, judge, cues.odds["needed"]))
     retold = {draft.lines[0] for draft in found}
     sifted = [(d, standing) for d, standing in sifted if standing is not Standing.DOUBTED or d.lines[0] not in retold]
     sifted += [(draft, Standing.AS_WORDED if _is_plain(draft) else Standing.IF_QUOTED) for draft in found]
@@ -49,17 +51,32 @@ def chance(draft: Draft, lines: Sequence[Utterance], judge: Judge) -> float:
     return judge.verdict(premise(lines, behind), claim(draft)).right
 
 
+def to_quote(draft: Draft, lines: Sequence[Utterance]) -> Draft:
+    """What a task's quotation should hold: the promise itself, and the sentence that an "it" in it stands for."""
+    if draft.kind != "actions" or not (place := place_of(draft, lines)).has_verb:
+        return draft
+    promise, antecedent = " ".join(place.after), ""
+    if POINTS_BACK.match(promise):
+        earlier = lines[place.line].text.partition(place.sentence[:_OPENING])[0]
+        sentences = [s for text in (lines[max(0, place.line - 1)].text, earlier) for s in SENTENCE_END.split(text)]
+        antecedent = next((sentence for sentence in reversed(sentences) if len(content(sentence)) >= 3), "")
+    cited = tuple(dict.fromkeys((place.line, *draft.lines)))
+    return replace(draft, text=f"{draft.text} {promise} {antecedent}", lines=cited)
+
+
 def _standing(draft: Draft, lines: Sequence[Utterance], judge: Judge, cues: CueModel) -> Standing:
-    if drops_a_negation(draft, lines) or (draft.kind == "decisions" and is_only_moved(draft, lines)):
+    if drops_a_negation(draft, lines) or (draft.kind == "decisions" and is_unsettled(draft, lines)):
         return Standing.DOUBTED
     right = chance(draft, lines, judge)
     if right == 0 or (draft.kind != "actions" and right < judge.thresholds[draft.kind]):
         return Standing.DOUBTED
-    if draft.kind != "questions" and log_odds(right) + cues.prior(draft, lines) < cues.odds[draft.kind]:
+    if draft.kind == "actions" and log_odds(right) + cues.prior(draft, lines) < cues.odds["needed"]:
         return Standing.DOUBTED
-    holds = right >= judge.thresholds["wording"] or (draft.kind != "questions" and not borrows(draft, lines))
-    guesses = draft.kind == "actions" and guesses_a_person(draft, lines)
-    return Standing.AS_WORDED if holds and not guesses else Standing.IF_QUOTED
+    holds = right >= judge.thresholds["wording"]
+    if draft.kind == "actions":
+        holds = (holds or not borrows(draft, lines)) and not guesses_a_person(draft, lines)
+    # A decision is spread over a proposal and its assent, and a quotation of either is seldom clear.
+    return Standing.AS_WORDED if holds or draft.kind == "decisions" else Standing.IF_QUOTED
 
 
 def _found_tasks(
@@ -93,5 +110,5 @@ def _mended(draft: Draft, lines: Sequence[Utterance]) -> Draft:
     said = " ".join(lines[line].text for line in grounds(replace(draft, due=None), lines))
     if not content(draft.due) <= content(said):
         return replace(draft, due=None)
-    repeats = " " in draft.due and draft.text.endswith(f" {draft.due}")
-    return replace(draft, text=draft.text.removesuffix(draft.due).rstrip(", ")) if repeats else draft
+    deed = draft.text.removesuffix(f" {draft.due}").rstrip(", ")
+    return replace(draft, text=deed) if deed and " " in draft.due else draft

@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tellback.summarize.checker import Judge
-from tellback.summarize.cues import place_of
 from tellback.summarize.drafts import Draft, Style
 from tellback.summarize.endings import with_ending
 from tellback.summarize.guards import invents
 from tellback.summarize.odds import shipped_cues
 from tellback.summarize.passage import Passage
 from tellback.summarize.quotes import quote
-from tellback.summarize.sifting import Standing, chance, sift
+from tellback.summarize.sifting import Standing, chance, sift, to_quote
 from tellback.summarize.words import content, covering, keywords
 
 Wording = Literal["checked", "quotes", "prose"]
@@ -77,19 +76,10 @@ def quoted_note(passage: Passage, line: int) -> Entry:
 def _entry(draft: Draft, passage: Passage, *, quoted: bool) -> Entry:
     cast = passage.cast
     named = draft.reworded(cast.reveal)
-    text, lines = quote(_to_quote(draft, passage).reworded(cast.reveal), passage) if quoted else (named.text, [])
+    text, lines = quote(to_quote(draft, passage.hidden).reworded(cast.reveal), passage) if quoted else (named.text, [])
     owner = cast.speakers.get(draft.owner or "", named.owner)
     cited = tuple(passage.span[line] for line in dict.fromkeys([*lines, *draft.lines]))
     return Entry(draft.kind, text, cited, quoted, replace(named, owner=owner), owner, named.due)
-
-
-def _to_quote(draft: Draft, passage: Passage) -> Draft:
-    """A task's quotation has to hold the promise, though the task's subject may be named elsewhere."""
-    if draft.kind != "actions" or not (place := place_of(draft, passage.hidden)).has_verb:
-        return draft
-    return replace(
-        draft, text=f"{draft.text} {' '.join(place.after)}", lines=tuple(dict.fromkeys((place.line, *draft.lines)))
-    )
 
 
 def _with_citations(draft: Draft, passage: Passage) -> Draft:

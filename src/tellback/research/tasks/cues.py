@@ -1,9 +1,9 @@
-"""The cue model: logistic regression on labelled tasks and decisions, and on what the rules propose beside them."""
+"""The cue model: logistic regression on labelled tasks, and on what the rules propose beside them."""
 
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -20,19 +20,18 @@ from tellback.research.scoring import roc_auc
 from tellback.research.task import Task
 from tellback.structure.lines import split_lines
 from tellback.summarize.cast import Cast, Roster
-from tellback.summarize.cues import OUTCOMES, Cues, cues_of
+from tellback.summarize.cues import Cues, cues_of
 from tellback.summarize.drafts import Draft
-from tellback.summarize.promises import promises, settlements
+from tellback.summarize.promises import promises
 from tellback.summarize.words import content
 
 _LABEL_FILES = ("close_labels", "judged", "decoys")
 # A fused or garbled draft may well stand where a real task is.
-_NO_OUTCOME = ("flipped", "wrong-speaker")
+_NO_TASK = ("flipped", "wrong-speaker")
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    kind: str
     cues: Cues
     right: bool
 
@@ -73,9 +72,7 @@ class CuesTask(Task):
         self.columns = {cue: column for column, cue in enumerate(kept)}
         self.network = Weights(len(kept))
         self.training_batch = self._batch([example for examples in training for example in examples])
-        self.validation_batches = {
-            kind: self._batch([e for examples in validation for e in examples if e.kind == kind]) for kind in OUTCOMES
-        }
+        self.validation_batch = self._batch([example for examples in validation for example in examples])
 
     def _passages(self, role: str) -> list[list[Example]]:
         records = (record for split in self.recipe.splits(role) for record in load_split(self.corpora, split))
@@ -89,15 +86,14 @@ class CuesTask(Task):
         close, judged, decoys = (self.labels[name].get(record["id"], []) for name in _LABEL_FILES)
 
         def cited(drafts: list[Draft]) -> list[Draft]:
-            return [cite_lines(draft, lines).reworded(cast.hide_name) for draft in drafts]
+            return [cite_lines(draft, lines).reworded(cast.hide_name) for draft in drafts if draft.kind == "actions"]
 
         right = [restored(item, spoken) for item in close] or reference_drafts(record)
-        outcomes = [item for item in judged if item["kind"] in OUTCOMES]
-        right += [restored(item, spoken) for item in outcomes if item["verdict"] in RIGHT_VERDICTS]
-        false = [restored(item, spoken) for item in (*decoys, *(i for i in outcomes if i["verdict"] in _NO_OUTCOME))]
+        right += [restored(item, spoken) for item in judged if item["verdict"] in RIGHT_VERDICTS]
+        false = [restored(item, spoken) for item in (*decoys, *(i for i in judged if i["verdict"] in _NO_TASK))]
         hidden = cast.hide_lines(lines.conversation.utterances)
         for draft, is_right in labelled(hidden, cited(right), cited(false)).items():
-            yield Example(draft.kind, cues_of(draft, hidden), is_right)
+            yield Example(cues_of(draft, hidden), is_right)
 
     def _batch(self, examples: Sequence[Example]) -> Batch:
         known = [[cue for cue in example.cues if cue in self.columns] for example in examples]
@@ -115,11 +111,8 @@ class CuesTask(Task):
         return loss + self.recipe.network["penalty"] * self.network.weights.square().sum() / 2 / len(batch.targets)
 
     def validate(self) -> dict[str, float]:
-        areas = {
-            f"{kind} AUC": roc_auc(self.network(batch).cpu().numpy(), batch.targets.numpy() > 0)
-            for kind, batch in self.validation_batches.items()
-        }
-        return {**areas, "score": float(np.mean(list(areas.values())))}
+        area = roc_auc(self.network(self.validation_batch).cpu().numpy(), self.validation_batch.targets.numpy() > 0)
+        return {"AUC": area, "score": area}
 
     def test(self, folder: Path) -> dict[str, Any]:
         """It is tested only as a part of `minutes`."""
@@ -130,16 +123,11 @@ class CuesTask(Task):
 
 
 def labelled(lines: Sequence[Utterance], right: Sequence[Draft], false: Sequence[Draft]) -> dict[Draft, bool]:
-    """`right` is all that a passage holds, so a proposal that touches none of it is false. A note is no decision."""
-    settled = {line for draft in right if draft.kind == "decisions" for line in draft.lines}
-    noted = [replace(d, kind="decisions") for d in right if d.kind == "notes" and settled.isdisjoint(d.lines)]
-    labels = dict.fromkeys(right, True) | dict.fromkeys([*false, *noted], False)
-    for proposal in (*promises(lines), *settlements(lines)):
-        own = content(proposal.text)
-        near = [draft for draft in right if draft.kind == proposal.kind and proposal.lines[0] in draft.lines]
-        # "Agreed" shares no word with what it settles.
-        is_assent = proposal.kind == "decisions" and len(own) <= 4
-        alike = [draft for draft in near if is_assent or len(content(draft.text) & own) >= 2]
+    """`right` has all of a passage's tasks, so a promise on a line that none of them cites is false."""
+    labels = dict.fromkeys(right, True) | dict.fromkeys(false, False)
+    for promise in promises(lines):
+        near = [task for task in right if promise.lines[0] in task.lines]
+        alike = [task for task in near if len(content(task.text) & content(promise.text)) >= 2]
         if alike or not near:
-            labels[proposal] = any(draft.owner == proposal.owner for draft in alike)
-    return {draft: is_right for draft, is_right in labels.items() if draft.kind in OUTCOMES and draft.lines}
+            labels[promise] = any(task.owner == promise.owner for task in alike)
+    return {draft: is_right for draft, is_right in labels.items() if draft.lines}
