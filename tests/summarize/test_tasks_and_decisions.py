@@ -53,6 +53,7 @@ def shown(entries):
         (["Casey: Could you ring the bank tomorrow?", "Morgan: Sure."], [("Morgan", "Ring the bank", "tomorrow")]),
         (["Casey: Riley, please sign the lease.", "Morgan: Good."], [("Riley", "Sign the lease", None)]),
         (["Casey: Priya will write the tests."], [("Priya", "Write the tests", None)]),
+        (["Casey: I'll fix the page today, before anyone sees it."], [("Casey", "Fix the page", "today")]),
         (["Casey: I will not sign the lease."], []),
         (["Casey: That is what we can offer the bank."], []),
         (["Casey: It will rain on Friday."], []),
@@ -79,6 +80,8 @@ def test_a_deadline_is_given_once():
     [
         ("I'll share my screen and show the graph.", "Share the screen and show the graph"),
         ("I'll post the link in the chat.", "Post the link in the chat"),
+        ("If that is a problem, please let me know.", "Let Casey know"),
+        ("Okay, I'll hold off on the pages.", "Hold off on the pages"),
         ("I'd have to rewrite the parser.", "Rewrite the parser"),
         ("We don't need to, so don't cancel the order.", "Cancel the order"),
     ],
@@ -127,6 +130,10 @@ def test_a_decision_that_lost_its_not_is_only_noted():
         ["Ann: So we don't go ahead with the van.", "Bo: Agreed."], "Decision 0 1: Go ahead with the van."
     )
     assert (entry.kind, entry.quoted) == ("notes", True)
+
+
+def test_a_question_that_follows_a_deferral_is_not_the_one_left_open():
+    assert not outcomes(["Ann: We'll leave that open. Bo, have you been looking at party venues?", "Bo: Yes."])
 
 
 def revised(later, judge):

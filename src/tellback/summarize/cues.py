@@ -43,7 +43,9 @@ class Place:
 
     @property
     def is_hypothetical(self) -> bool:
-        return bool(_HYPOTHETICAL.search(" ".join(self.lead)))
+        """As in "I'd have to", or the polite "let me know if"."""
+        is_politeness = self.has_verb and self.after[:3:2] == ["let", "know"] and "if" in (*self.before, *self.after)
+        return is_politeness or bool(_HYPOTHETICAL.search(" ".join(self.lead)))
 
 
 def cues_of(draft: Draft, lines: Sequence[Utterance]) -> Cues:

@@ -44,8 +44,9 @@ def missed_questions(drafts: Sequence[Draft], passage: Passage) -> Iterator[Draf
     if any(draft.kind == "questions" for draft in drafts):
         return
     lines = passage.hidden
-    for number in (number for number, line in enumerate(lines) if _DEFERRAL.search(line.text)):
-        before = range(max(0, number - _LOOK_BACK), number + 1)
-        asked = [(len(content(text)), line, text) for line in before for text in _QUESTION.findall(lines[line].text)]
+    for number, deferral in ((n, found) for n, line in enumerate(lines) if (found := _DEFERRAL.search(line.text))):
+        before = {line: lines[line].text for line in range(max(0, number - _LOOK_BACK), number)}
+        before[number] = deferral.string[: deferral.start()]
+        asked = [(len(content(text)), line, text) for line, said in before.items() for text in _QUESTION.findall(said)]
         if asked and max(asked)[0] >= 3:
             yield Draft("questions", max(asked)[2], (max(asked)[1], number))

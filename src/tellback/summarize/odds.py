@@ -11,12 +11,11 @@ from tellback.runtime.tensors import load_tensors
 from tellback.summarize.cues import cues_of, place_of
 from tellback.summarize.drafts import Draft
 
-# What is done before the meeting ends, and a politeness that asks for nothing.
 _IN_THE_MEETING = re.compile(
-    r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|(?:my|the) screen|"
-    r"let (?:me|us) know if|if .*let (?:me|us) know)\b",
+    r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|(?:my|the) screen)\b",
     re.IGNORECASE,
 )
+_REFRAINING = re.compile(r"(?:hold off|wait|leave (?:it|that))\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +33,7 @@ class CueModel:
             "said_by_another": lines[place.line].speaker != draft.owner,
             "silent_owner": is_silent,
             "in_the_meeting": bool(_IN_THE_MEETING.search(place.sentence)),
+            "refraining": bool(_REFRAINING.match(draft.text)),
             "hypothetical": place.is_hypothetical,
         }
         return self._cued(draft, lines) + sum(self.odds[sign] for sign, applies in signs.items() if applies)

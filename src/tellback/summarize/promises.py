@@ -49,7 +49,7 @@ _CLAUSE_END = re.compile(
 _DEADLINE = re.compile(
     r",? ((?:by|before|until) (?:the )?(?:end of|next|this|tomorrow|noon|\d|[a-z]+day\b).*|(?:on )?[a-z]{3,6}day|"
     r"today|tonight|tomorrow(?: \w+)?|(?:later |early |for )?(?:this|next) (?:morning|afternoon|evening|week|month)|"
-    r"(?:straight |right )?after (?:this|the) (?:call|meeting))$",
+    r"(?:straight |right )?after (?:this|the) (?:call|meeting))(?:, before .*)?$",
     re.IGNORECASE,
 )
 POINTS_BACK = re.compile(r"\S+(?: \S+){0,4}? (?:it|that|this|them|those|these|him|her)\b", re.IGNORECASE)
