@@ -5,7 +5,7 @@ import pytest
 
 from tellback.conversation import Conversation, Link, Structure, Triple, Utterance
 from tellback.errors import InputError
-from tellback.writers.graph import action_svg, discourse_svg, render_graph
+from tellback.writers.graph import render_graph
 
 MARKUP = "<script>alert(1)</script> & so on"
 CONVERSATION = Conversation(
@@ -19,6 +19,12 @@ STRUCTURE = Structure(
 
 def texts(svg):
     return [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+def pictures(conversation, structure):
+    """The texts of the discourse picture and of the action picture, without their headings."""
+    drawings = ElementTree.fromstring(render_graph(conversation, structure, "svg")).findall("{*}g/{*}g")
+    return [texts(ElementTree.tostring(drawing)) for drawing in drawings]
 
 
 def test_json_is_one_line_in_the_documented_shape():
@@ -47,15 +53,14 @@ def test_graphml_holds_both_graphs_and_declares_its_keys():
 
 
 def test_the_picture_is_both_pictures_and_markup_stays_text():
-    discourse, actions = texts(discourse_svg(CONVERSATION, STRUCTURE)), texts(action_svg(CONVERSATION, STRUCTURE))
+    discourse, actions = pictures(CONVERSATION, STRUCTURE)
     assert {"0. Zoë", MARKUP, "question-answer-pair"} <= set(discourse)
-    assert actions[1:] == ["Tom", "will not pay", "2", "the rent"]
-    assert texts(render_graph(CONVERSATION, STRUCTURE, "svg")) == discourse + actions
+    assert actions == ["Tom", "will not pay", "2", "the rent"]
 
 
 def test_a_long_utterance_is_wrapped_whole():
     text = "word " * 300 + "x" * 200
-    lines = texts(discourse_svg(Conversation("c", [Utterance("Tom", text)]), Structure()))[2:]
+    (_, *lines), _ = pictures(Conversation("c", [Utterance("Tom", text)]), Structure())
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(map(len, lines)) < 70
 

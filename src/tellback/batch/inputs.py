@@ -15,7 +15,8 @@ from tellback.batch.tally import Tally
 from tellback.conversation import Conversation
 from tellback.errors import InputError
 from tellback.readers import ReadingOptions, is_export_folder, read_all
-from tellback.readers.opening import STANDARD_INPUT, name_of
+from tellback.readers.opening import STANDARD_INPUT, is_named_json_lines, name_of
+from tellback.readers.source import stem
 
 # What systems and editors leave beside people's files.
 _LITTER = re.compile(r"\..*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.DOTALL)
@@ -79,13 +80,13 @@ def _walk(folder: Path, name: PurePosixPath, tally: Tally) -> Iterator[Input]:
 
 
 def _stem(path: Path) -> str:
-    return path.name if path.is_dir() else Path(path.name.removesuffix(".gz")).stem
+    return path.name if path.is_dir() else stem(path.name)
 
 
 def expected_conversations(found: Input) -> int:
     """A guess for the progress bar: the lines of a JSON Lines file, and otherwise one."""
     name = found.path.lower()
-    if not name.removesuffix(".gz").endswith((".jsonl", ".ndjson")) or not Path(found.path).is_file():
+    if not is_named_json_lines(name) or not Path(found.path).is_file():
         return 1
     opener: Callable[..., gzip.GzipFile] = gzip.open if name.endswith(".gz") else open  # type: ignore[assignment]
     try:

@@ -1,7 +1,6 @@
 """`tellback graph`: a conversation's discourse and action graphs."""
 
 from itertools import chain
-from pathlib import PurePath
 from typing import Any
 
 import click
@@ -9,10 +8,10 @@ import click
 from tellback.cli.options import emit, reading_options
 from tellback.errors import InputError
 from tellback.readers import read_all
-from tellback.writers import check_destination
+from tellback.writers import check_destination, format_of
 from tellback.writers.graph import GRAPH_FORMATS, render_graph
 
-_EXTENSIONS = {f".{format}": format for format in GRAPH_FORMATS} | {".jsonl": "json"}
+_EXTENSIONS = {f".{format}": format for format in GRAPH_FORMATS}
 
 
 @click.command("graph")
@@ -27,7 +26,7 @@ def command(path: str, format: str | None, output: str | None, reading: dict[str
     """
     if output and output != "-":
         check_destination(output, inputs=[path])
-        format = format or _format_of(output)
+        format = format or format_of(output, _EXTENSIONS)
     format = format or "json"
     conversations = read_all(path, **reading)
     first = next(conversations)
@@ -42,9 +41,3 @@ def command(path: str, format: str | None, output: str | None, reading: dict[str
     analyser = Analyser()
     graphs = (render_graph(each, analyser.analyse(each), format) for each in chain([first], conversations))
     emit(graphs, output, inputs=[path])
-
-
-def _format_of(output: str) -> str:
-    if format := _EXTENSIONS.get(PurePath(output).suffix.lower()):
-        return format
-    raise InputError(f"{output}: its extension names no format. End it in {', '.join(_EXTENSIONS)}, or give -f.")

@@ -84,7 +84,7 @@ def open_stream(stream: IO[bytes], name: str, options: ReadingOptions) -> Iterat
 
 def _sources(stream: IO[bytes], name: str, options: ReadingOptions, *, seekable: bool) -> Iterator[Source]:
     first = stream.readline(MAX_RECORD_BYTES + 1)
-    is_named_so = _is_named_json_lines(name)
+    is_named_so = is_named_json_lines(name)
     is_whole_line = len(first) <= MAX_RECORD_BYTES
     if (is_whole_line and _RECORD.fullmatch(first)) or (is_named_so and first and not _NOT_A_RECORD.match(first)):
         yield from _records(stream, first, name, options)
@@ -92,7 +92,7 @@ def _sources(stream: IO[bytes], name: str, options: ReadingOptions, *, seekable:
         yield Source(name, _rest(stream, first, name, seekable=seekable), options)
 
 
-def _is_named_json_lines(name: str) -> bool:
+def is_named_json_lines(name: str) -> bool:
     return name.lower().removesuffix(".gz").endswith((".jsonl", ".ndjson"))
 
 
@@ -100,7 +100,7 @@ def _records(stream: IO[bytes], first: bytes, name: str, options: ReadingOptions
     lines = enumerate(chain([first], iter(lambda: stream.readline(MAX_RECORD_BYTES + 1), b"")), 1)
     filled = ((number, line) for number, line in lines if not line.isspace())
     opening = list(islice(filled, 2))
-    if len(opening) == 1 and not _is_named_json_lines(name):
+    if len(opening) == 1 and not is_named_json_lines(name):
         yield Source(name, first, options)
         return
     for number, line in chain(opening, filled):

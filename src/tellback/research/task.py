@@ -2,7 +2,7 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
+from tellback.research.corpora import Record, load_split
 from tellback.research.recipe import Recipe
 
 Example = TypeVar("Example")
@@ -47,6 +48,15 @@ class Task(nn.Module, ABC):
     @abstractmethod
     def export(self, folder: Path) -> dict[str, Any]:
         """Write the ONNX graphs, on the CPU, and return the settings that the runtime needs."""
+
+    def licensed(self, records: Iterable[Record]) -> list[Record]:
+        return [
+            record for record in records if record.get("licence") not in self.recipe.data.get("barred_licences", [])
+        ]
+
+    def licensed_records(self, role: str) -> list[Record]:
+        """The records of the splits that a key of `[data]` names, less those under `data.barred_licences`."""
+        return self.licensed(record for split in self.recipe.splits(role) for record in load_split(self.corpora, split))
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         """Groups for the optimizer; one may set an `lr` of its own."""

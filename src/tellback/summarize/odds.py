@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from tellback.conversation import Utterance
-from tellback.runtime.store import Model
-from tellback.runtime.tensors import load_tensors
 from tellback.summarize.cues import cues_of, place_of
 from tellback.summarize.drafts import Draft
+from tellback.summarize.linear import load_linear
 
 _IN_THE_MEETING = re.compile(
     r"\b(?:in a (?:few )?(?:minute|second|moment|bit|sec)s?|stand ?by|(?:the|in) chat|the floor|(?:my|the) screen)\b",
@@ -49,6 +48,5 @@ class CueModel:
 
 @functools.cache
 def shipped_cues() -> CueModel:
-    model = Model("cues")
-    weights = load_tensors(model.folder / "weights.safetensors")["weights"].tolist()
-    return CueModel(dict(zip(model.settings["cues"], weights, strict=True)), model.settings["odds"])
+    weights, settings = load_linear("cues", features="cues")
+    return CueModel(weights, settings["odds"])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
+from tellback.summarize.linear import load_linear
 from tellback.summarize.words import content, stem, words
 
 # What the model is shown in place of a speaker's name.
@@ -109,9 +110,5 @@ class Worth:
 
 @functools.cache
 def shipped_worth() -> Worth:
-    from tellback.runtime.store import Model
-    from tellback.runtime.tensors import load_tensors
-
-    model = Model("worth")
-    weights = load_tensors(model.folder / "weights.safetensors")["weights"].tolist()
-    return Worth(dict(zip(model.settings["features"], weights, strict=True)), model.settings["rarity"])
+    weights, settings = load_linear("worth", features="features")
+    return Worth(weights, settings["rarity"])

@@ -1,7 +1,7 @@
 """The formats that minutes can be written in."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -26,7 +26,8 @@ FORMATS = {
     "json": Format(".json", "application/json", lambda many: (json_line(each.to_dict()) for each in many)),
     "csv": Format(".csv", "text/csv; charset=utf-8", tasks.render),
 }
-_OTHER_EXTENSIONS = {".jsonl": "json", ".htm": "html", ".markdown": "markdown"}
+_EXTENSIONS = {known.extension: name for name, known in FORMATS.items()}
+_OTHER_SPELLINGS = {".jsonl": ".json", ".htm": ".html", ".markdown": ".md"}
 
 
 def render(minutes: Minutes, format: str) -> bytes:
@@ -41,9 +42,9 @@ def render_all(all_minutes: Iterable[Minutes], format: str) -> Iterator[bytes]:
     return FORMATS[format].render(all_minutes)
 
 
-def format_of(path: str | os.PathLike[str]) -> str:
-    """The format that a file name's extension stands for."""
-    extensions = {known.extension: name for name, known in FORMATS.items()}
-    if format := (extensions | _OTHER_EXTENSIONS).get(PurePath(path).suffix.lower()):
+def format_of(path: str | os.PathLike[str], extensions: Mapping[str, str] = _EXTENSIONS) -> str:
+    """The format that a file name's extension stands for, by default among those of minutes."""
+    suffix = PurePath(path).suffix.lower()
+    if format := extensions.get(_OTHER_SPELLINGS.get(suffix, suffix)):
         return format
     raise InputError(f"{path}: its extension names no format. End it in {', '.join(extensions)}, or give -f.")

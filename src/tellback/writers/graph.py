@@ -5,11 +5,8 @@ from dataclasses import asdict
 from tellback.conversation import Conversation, Structure
 from tellback.errors import InputError
 from tellback.writers.graph_graphml import render_graphml
-from tellback.writers.graph_svg import action_svg, discourse_svg, structure_svg
+from tellback.writers.graph_svg import structure_svg
 from tellback.writers.safe_text import json_line
-
-__all__ = ["GRAPH_FORMATS", "action_svg", "discourse_svg", "render_graph"]
-
 
 _DOCUMENTS = {"svg": structure_svg, "graphml": render_graphml}
 GRAPH_FORMATS = ("json", *_DOCUMENTS)

@@ -1,4 +1,4 @@
-"""The two pictures as SVG documents, together or apart."""
+"""The two pictures as one SVG document."""
 
 from xml.etree.ElementTree import Element, tostring
 
@@ -10,16 +10,6 @@ from tellback.writers.graph_xml import add
 
 _MARGIN = 20
 _HEADING = 36
-
-
-def discourse_svg(conversation: Conversation, structure: Structure) -> str:
-    """The utterances, with a labelled arc for each discourse link."""
-    return _document(discourse_picture(conversation, structure.links))
-
-
-def action_svg(conversation: Conversation, structure: Structure) -> str:
-    """Who does what."""
-    return _document(action_picture(conversation, structure.triples))
 
 
 def structure_svg(conversation: Conversation, structure: Structure) -> str:

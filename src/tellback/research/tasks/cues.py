@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tellback.conversation import Conversation, Utterance
-from tellback.research.corpora import Record, load_split
+from tellback.research.corpora import Record
 from tellback.research.labels import RIGHT_VERDICTS, cite_lines, load_labels, reference_drafts, restored, utterances_of
 from tellback.research.recipe import Recipe
 from tellback.research.scoring import roc_auc
@@ -75,9 +75,7 @@ class CuesTask(Task):
         self.validation_batch = self._batch([example for examples in validation for example in examples])
 
     def _passages(self, role: str) -> list[list[Example]]:
-        records = (record for split in self.recipe.splits(role) for record in load_split(self.corpora, split))
-        allowed = (r for r in records if r.get("licence") not in self.recipe.data.get("barred_licences", []))
-        return [list(self._examples_of(record)) for record in allowed]
+        return [list(self._examples_of(record)) for record in self.licensed_records(role)]
 
     def _examples_of(self, record: Record) -> Iterator[Example]:
         spoken = utterances_of(record)

@@ -28,8 +28,7 @@ class MinutesTask(SBartTask):
 
     def examples(self, records: Sequence[Record], *, augment: bool) -> Iterator[Example]:
         require_fields(records, "minutes")
-        barred = self.recipe.data.get("barred_licences", [])
-        records = [record for record in records if record.get("licence") not in barred]
+        records = self.licensed(records)
         close, shuffler = load_labels(self.recipe.data.get("close_labels", [])), random.Random(0)
         passages = [split_lines(Conversation("", utterances_of(record))) for record in records]
         self.analyses.prepare(lines.conversation for lines in passages)

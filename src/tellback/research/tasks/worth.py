@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tellback.conversation import Conversation
-from tellback.research.corpora import Record, load_split
+from tellback.research.corpora import Record
 from tellback.research.labels import load_labels, restored, utterances_of
 from tellback.research.recipe import Recipe
 from tellback.research.scoring import roc_auc
@@ -51,7 +51,7 @@ class WorthTask(Task):
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
         self.labels = load_labels(recipe.data["judged"])
-        passages = self._records("background")
+        passages = self.licensed_records("background")
         self.rarity = _rarity(passages, fewest_sources=recipe.data["fewest_sources"])
         self.training_examples, self.validation_examples = self._examples("train"), self._examples("validation")
         counts = Counter(feature for example in self.training_examples for feature in example.features)
@@ -61,12 +61,8 @@ class WorthTask(Task):
         penalties = recipe.network["penalties"]
         self.penalties = torch.tensor([penalties["counts" if " > " in feature else "words"] for feature in kept])
 
-    def _records(self, role: str) -> list[Record]:
-        records = (record for split in self.recipe.data[role] for record in load_split(self.corpora, split))
-        return [record for record in records if record.get("licence") not in self.recipe.data["barred_licences"]]
-
     def _examples(self, role: str) -> list[Example]:
-        return [example for record in self._records(role) for example in self._examples_of(record)]
+        return [example for record in self.licensed_records(role) for example in self._examples_of(record)]
 
     def _examples_of(self, record: Record) -> Iterator[Example]:
         utterances = utterances_of(record)
