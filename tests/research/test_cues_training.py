@@ -4,9 +4,8 @@ from pathlib import Path
 from tellback import Utterance
 from tellback.research.recipe import load_recipe
 from tellback.research.trainer import train
-from tellback.runtime.store import Model
-from tellback.runtime.tensors import load_tensors
 from tellback.summarize.drafts import Draft
+from tellback.summarize.linear import load_linear
 from tellback.summarize.odds import CueModel
 
 RECIPE = Path(__file__).parents[2] / "recipes" / "cues.toml"
@@ -23,8 +22,8 @@ def test_a_promise_that_minutes_keep_outranks_one_that_they_pass_over(tmp_path):
 
     assert train(load_recipe(RECIPE, settings), tmp_path, tmp_path / "cues")["validation"]["AUC"] == 1
 
-    stored, weights = Model(tmp_path / "cues").settings, load_tensors(tmp_path / "cues" / "weights.safetensors")
-    model = CueModel(dict(zip(stored["cues"], weights["weights"].tolist(), strict=True)), stored["odds"])
+    weights, stored = load_linear(str(tmp_path / "cues"), features="cues")
+    model = CueModel(weights, stored["odds"])
     lines = [Utterance("Casey", SAID[0][1]), Utterance("Morgan", SAID[1][1])]
     shown, rung = Draft("actions", "Show the slides", (0,), "Casey"), Draft("actions", "Ring the venue", (1,), "Morgan")
     assert model.prior(shown, lines) < 0 < model.prior(rung, lines)

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tellback.conversation import Conversation
-from tellback.research.corpora import Record
+from tellback.research.corpora import Record, require_fields
 from tellback.research.labels import load_labels, restored, utterances_of
 from tellback.research.recipe import Recipe
 from tellback.research.scoring import roc_auc
@@ -25,6 +25,7 @@ from tellback.summarize.worth import features, statement
 
 _ORIGINS = ("judged", "minuted")
 _SHORTEST_LINE = 10
+_DATA_KEYS = ("background", "judged", "barred_licences", "fewest_sources", "fewest_examples", "shares", "batch_size")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,10 @@ class WorthTask(Task):
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
+        recipe.check_data_keys(*_DATA_KEYS)
         self.labels = load_labels(recipe.data["judged"])
         passages = self.licensed_records("background")
+        require_fields(passages, "source")
         self.rarity = _rarity(passages, fewest_sources=recipe.data["fewest_sources"])
         self.training_examples, self.validation_examples = self._examples("train"), self._examples("validation")
         counts = Counter(feature for example in self.training_examples for feature in example.features)
