@@ -1,12 +1,13 @@
-"""Lines: the units that the models read. Long turns are split, caption fragments joined and fillers removed."""
+"""Lines: what the models read. Long turns are split, caption fragments joined, fillers and murmurs removed."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, groupby
 
 from tellback.conversation import Conversation, Utterance
 from tellback.structure.language import foreign_language
+from tellback.structure.murmurs import murmurs
 
 _USUAL_WORDS, _MOST_WORDS = 40, 64
 # A byte is at most one token, so any line fits the model.
@@ -37,7 +38,8 @@ def split_lines(conversation: Conversation) -> Lines:
     origins: list[list[int]] = []
     last_line: dict[int, int] = {}
     spoken = list(_cleaned(conversation.utterances))
-    for run in _runs(conversation.utterances):
+    unheard = set(murmurs(conversation.utterances, list(map(" ".join, spoken)), _is_finished))
+    for run in _runs(conversation.utterances, (index for index in range(len(spoken)) if index not in unheard)):
         words = [(word, index) for index in run for word in spoken[index]]
         for number, piece in enumerate(_pack(words)):
             indices = list(dict.fromkeys(index for _, index in piece))
@@ -72,11 +74,15 @@ def ends_sentence(word: str) -> bool:
     return word.rstrip("\"'”’)").endswith((".", "?", "!", "。", "？", "！")) and not _ABBREVIATION.fullmatch(word)
 
 
-def _runs(utterances: Sequence[Utterance]) -> Iterator[list[int]]:
+def _is_finished(text: str) -> bool:
+    return ends_sentence(text.rstrip()[-20:].rpartition(" ")[2])
+
+
+def _runs(utterances: Sequence[Utterance], indices: Iterable[int]) -> Iterator[list[int]]:
     """A recording's cues break wherever the screen is full, so one speaker's neighbouring cues belong together."""
     run: list[int] = []
-    for index, utterance in enumerate(utterances):
-        if run and not _continues(utterances[index - 1], utterance):
+    for index in indices:
+        if run and not _continues(utterances[run[-1]], utterances[index]):
             yield run
             run = []
         run.append(index)
@@ -87,7 +93,7 @@ def _runs(utterances: Sequence[Utterance]) -> Iterator[list[int]]:
 def _continues(before: Utterance, after: Utterance) -> bool:
     if before.speaker != after.speaker or before.start is None or after.start is None:
         return False
-    unfinished = not ends_sentence(before.text.rstrip()[-20:].rpartition(" ")[2])
+    unfinished = not _is_finished(before.text)
     if before.end is None:
         return unfinished and before.speaker is not None
     return after.start - before.end < _LONGEST_PAUSE and (unfinished or before.speaker is not None)
