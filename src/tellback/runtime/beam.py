@@ -5,13 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# A row's mean score may still rise. With no lead asked for, summaries lose their last sentence.
+_CLEAR_LEAD = 0.05
+
 
 @dataclass(frozen=True, slots=True)
 class Search:
     """How to decode. Lengths count the tokens after `prefix`; `forbid(tokens, next)` vetoes a token.
 
     With a `margin`, a row is dropped once its log probability is that far behind the best row's, and the
-    search stops once a finished hypothesis scores better than any row has so far.
+    search stops once a finished hypothesis scores clearly better than any row has so far.
     """
 
     prefix: tuple[int, ...]
@@ -84,7 +87,7 @@ class Beam:
 
         done = len(self.finished) >= search.width or not chosen or written + 1 >= search.max_length
         if search.margin is not None and self.finished and chosen:
-            done |= self.best().score > chosen[0][2] / (written + 1) ** search.length_penalty
+            done |= self.best().score > chosen[0][2] / (written + 1) ** search.length_penalty + _CLEAR_LEAD
         if done and not self.finished:
             best = int(self._scores.argmax())
             self._finish(self.rows[best] if chosen else self.rows[best][:-1], float(self._scores[best]), ended=False)
