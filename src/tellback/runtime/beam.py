@@ -96,7 +96,8 @@ class Beam:
         return parents
 
     def _choose(self, scores: np.ndarray, tokens: np.ndarray, written: int) -> list[tuple[int, int, float]]:
-        search, chosen, rank = self.search, [], 0
+        search, rank = self.search, 0
+        chosen: list[tuple[int, int, float]] = []
         flat_scores, flat_tokens = scores.ravel().tolist(), tokens.ravel().tolist()
         for index in np.argsort(-scores, axis=None, kind="stable").tolist():
             parent, token, score = index // scores.shape[1], flat_tokens[index], flat_scores[index]

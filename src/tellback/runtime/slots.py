@@ -136,7 +136,7 @@ class Slots:
             self.beams[slot] = moved
             for memory in self._memories:
                 memory.move(last, slot)
-            for row in np.flatnonzero(moved.live):
+            for row in np.flatnonzero(moved.live).tolist():
                 self._history.copy(last * self._width + row, slot * self._width + row, slice(moved.position))
 
     def _binding(self, sources: int) -> IOBinding:

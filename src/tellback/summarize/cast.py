@@ -28,6 +28,7 @@ _USED_AS_A_WORD = re.compile(
 )
 _DATE_BEFORE = re.compile(r"(?:\b(?:in|of|until|since|early|late|mid|next|last|by)|\d(?:st|nd|rd|th)?)[ -]$")
 _CALLED_BEFORE = re.compile(r"(?:@|\b(?:hi|hey|hello|thanks|thx|bye),? )$", re.IGNORECASE)
+_PLACE_BEFORE = re.compile(r"\b(?:Saint|St\.?|San|Santa|King|Queen|Prince|Princess|Mount|Lake|Fort|Port|Camp) $")
 _SURNAME_AFTER = re.compile(r" [A-Z][a-z]")
 
 
@@ -105,5 +106,6 @@ class Cast:
                 _USED_AS_A_WORD.match(mention.string, end) and (opens or mention.string[end + 1].isdigit())
             ):
                 return False
-        # Sam Jones is not our Sam Patel.
-        return form == self._mentions[form] or not _SURNAME_AFTER.match(mention.string, end)
+        # Sam Jones is not our Sam Patel, and nor is Saint Sam.
+        in_another_name = _SURNAME_AFTER.match(mention.string, end) or _PLACE_BEFORE.search(before)
+        return form == self._mentions[form] or not in_another_name
