@@ -3,6 +3,7 @@
 import random
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from tiny import tiny_bart
@@ -221,3 +222,20 @@ def test_no_title_is_used_twice():
 def test_a_task_gone_over_again_in_other_words_is_told_once(again, owner, count):
     first = entry("Write the grant application for the garden", "actions", "Bo")
     assert len(merge_repeats([first, entry(again, "actions", owner, 90)])) == count
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "count"),
+    [
+        ("Bo picks up the grant application instead of Ann.", "decisions", 1),
+        ("The grant application is for the garden.", "decisions", 2),
+        ("Ring the council", "actions", 1),
+        ("Ring the builder", "actions", 2),
+    ],
+)
+def test_what_a_task_on_the_same_line_says_is_not_told_again(text, kind, count):
+    task = entry("Write the grant application", "actions", "Bo")
+    quoted = replace(task, text="Bo: I'll write the grant application, and ring the council.", quoted=True)
+    merged = merge_repeats([entry(text, kind, "Bo" if kind == "actions" else None), quoted])
+    assert len(merged) == count
+    assert quoted in merged

@@ -51,6 +51,7 @@ def test_a_first_name_that_two_people_share_names_neither():
         ("Will Ames", "Will you ask Will?", "Will you ask Casey?"),
         ("May", "May left in May, on May 3.", "Casey left in May, on May 3."),
         ("Sam Patel", "Sam knows Sam Jones.", "Casey knows Sam Jones."),
+        ("Dr David Blaney", "David works at Trinity Saint David.", "Casey works at Trinity Saint David."),
         ("Marketing Expert", "Marketing is hard.", "Marketing is hard."),
         ("kleber", "ask kleber", "ask Casey"),
         ("Tom", "thanks tom, see tom.example/Tom", "thanks Casey, see tom.example/Tom"),

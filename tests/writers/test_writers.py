@@ -105,6 +105,12 @@ def test_a_chat_over_several_days_heads_topics_by_day():
     assert "Ada, 6 Mar 09:30" in markdown
 
 
+def test_each_speaker_of_an_exchange_has_quotation_marks_of_their_own():
+    minutes = meeting()
+    minutes.questions = [Item("Ada: Who pays? — Ben: Not me — or not yet.", [0, 1], True)]
+    assert "Ada: “Who pays?” — Ben: “Not me — or not yet.”" in as_seen(minutes, "text")
+
+
 def test_a_task_quoted_from_someone_else_names_both():
     minutes = meeting()
     minutes.actions = [Action("Ada: So we hire one.", [2], True, "Ben")]

@@ -1,7 +1,7 @@
 """Saying each thing once, though several passages came back to it."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tellback.summarize.guards import is_negated, numbers
@@ -20,7 +20,7 @@ def merge_repeats(entries: Iterable[Entry]) -> list[Entry]:
     kept: list[Entry] = []
     vocabularies: list[set[str]] = []
     holders: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_REMEMBERED))
-    for entry in entries:
+    for entry in _without_retellings(list(entries)):
         own, least = _subject(entry), _SAME_TASK if entry.kind == "actions" else _SAME
         near = sorted({place for word in own for place in holders[word] if likeness(own, vocabularies[place]) >= least})
         if (place := next((place for place in near if _repeats(kept[place], entry)), None)) is not None:
@@ -31,6 +31,23 @@ def merge_repeats(entries: Iterable[Entry]) -> list[Entry]:
         kept.append(entry)
         vocabularies.append(own)
     return kept
+
+
+def _without_retellings(entries: list[Entry]) -> Iterator[Entry]:
+    tasks: dict[int, list[Entry]] = defaultdict(list)
+    for task in (entry for entry in entries if entry.kind == "actions"):
+        for line in task.lines:
+            tasks[line].append(task)
+    return (entry for entry in entries if not any(_retells(entry, task) for task in tasks[entry.lines[0]]))
+
+
+def _retells(entry: Entry, task: Entry) -> bool:
+    """Whether a task on the same line says it all: it is the one "decided", or its quotation holds this one too."""
+    if entry.kind == "decisions":
+        is_owners = task.owner is not None and entry.text.startswith(f"{task.owner} ")
+        return is_owners and len(content(entry.text) & content(task.gist.text)) >= 2
+    is_held = task.quoted and not entry.quoted and content(entry.text) <= content(task.text)
+    return entry.kind == "actions" and is_held and entry.owner == task.owner and entry.due in (None, task.due)
 
 
 def _repeats(first: Entry, second: Entry) -> bool:

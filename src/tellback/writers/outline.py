@@ -108,6 +108,8 @@ def entry(item: Item, conversation: Conversation, *, with_day: bool) -> Entry:
         closest = max(evidence, key=lambda cited: len(words.intersection(cited.text.split())), default=None)
         shown.speaker = opening or (closest.speaker if closest else None)
         shown.text = f"“{shown.text.removeprefix(f'{opening}: ') if opening else shown.text}”"
+        for name in dict.fromkeys(names):
+            shown.text = shown.text.replace(f" — {name}: ", f"” — {name}: “")
     if isinstance(item, Action):
         shown.is_task, shown.owner = True, one_line(item.owner or "") or None
         if shown.speaker and shown.speaker != shown.owner:

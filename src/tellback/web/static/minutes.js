@@ -146,12 +146,20 @@ const list = (meeting, items, kind) =>
     items.map((item) => entry(meeting, item, kind)),
   );
 
+/** A quotation, with each speaker's words in marks of their own. */
+function turns(text, names) {
+  const change = names.map((name) => ` — ${name}: `).find((mark) => text.includes(mark));
+  if (!change) return [h("q", {}, text)];
+  const at = text.indexOf(change);
+  return [...turns(text.slice(0, at), names), change, ...turns(text.slice(at + change.length), names)];
+}
+
 function entry(meeting, item, kind) {
   const names = item.evidence.map((index) => meeting.nameOf(meeting.lines[index].speaker)).filter(Boolean);
   const opening = item.quoted && names.find((name) => item.text.startsWith(`${name}: `));
   const speaker = item.quoted && (opening || names[0]);
-  const words = item.quoted ? h("q", {}, opening ? item.text.slice(opening.length + 2) : item.text) : item.text;
-  const stop = h("span.words.stop", { item, role: "button", tabIndex: 0, dir: "auto" }, words);
+  const words = item.quoted ? turns(opening ? item.text.slice(opening.length + 2) : item.text, names) : [item.text];
+  const stop = h("span.words.stop", { item, role: "button", tabIndex: 0, dir: "auto" }, ...words);
   const row = h("li.item", {}, stop);
 
   const show = (index) => (choose(stop), showEvidence(item.evidence, index));
