@@ -17,6 +17,7 @@ from tellback.research.weights import load_weights, own_state
 from tellback.runtime import store
 from tellback.runtime.store import Model
 from tellback.runtime.tensors import load_tensors
+from tellback.summarize.checker import Checker
 
 pytestmark = pytest.mark.usefixtures("temporary_cache")
 VARIANTS = [f"sbart/{path.stem}" for path in sorted(RECIPES.glob("sbart/*.toml"))]
@@ -117,7 +118,7 @@ def test_a_start_of_other_sizes_is_refused(trained, bart_base, files, tmp_path):
 
 def test_the_checker_trains_and_its_export_equals_pytorch(tmp_path):
     right = {"kind": "actions", "owner": "{1}", "text": "Ring {0:13-20}", "evidence": [1]}
-    judged = [right | {"verdict": "supported", "worth": 3}, right | {"owner": "{0}", "verdict": "flipped", "worth": 1}]
+    judged = [right | {"verdict": "supported"}, right | {"owner": "{0}", "verdict": "flipped"}]
     labels = {"close_labels": [right], "judged": judged, "decoys": [right | {"text": "Sell it"}]}
     labels["revisions"] = [item | {"later": [["{0}", "No need."]]} for item in judged]
     paths = {name: write_lines(tmp_path / name, [{"id": "1", "items": items}]) for name, items in labels.items()}
@@ -126,7 +127,7 @@ def test_the_checker_trains_and_its_export_equals_pytorch(tmp_path):
     settings = tiny_settings(tiny_deberta(tmp_path / "base"), data, *(f"data.{n}=['{p}']" for n, p in paths.items()))
     recipe = load_recipe(RECIPES / "checker.toml", settings)
     results = train(recipe, tmp_path, tmp_path / "checker")
-    assert results["test"].keys() >= {"judged_others AUC", "decoys AUC", "revisions AUC", "worth AUC"}
+    assert results["test"].keys() >= {"judged_others AUC", "decoys AUC", "revisions AUC"}
 
     task, session = task_of(recipe).eval(), Model(tmp_path / "checker", precision="float32").session("checker")
     load_weights(task.network, tmp_path / "checker")
@@ -134,6 +135,9 @@ def test_the_checker_trains_and_its_export_equals_pytorch(tmp_path):
         tokens = task.padded([example.tokens])
         wanted = task.network(tokens).sigmoid().detach().numpy()
         assert session.run(None, {"tokens": tokens.numpy()})[0] == pytest.approx(wanted, abs=1e-4)
+    assert 0 < Checker(tmp_path / "checker").verdict("Casey: I will ring.", "Casey will ring.").right < 1
+    with pytest.raises(InputError, match="has no key 'decoy'"):
+        task_of(load_recipe(RECIPES / "checker.toml", [*settings, "data.decoy=[]"]))
 
 
 def test_without_validation_data_every_tenth_conversation_is_held_out(bart_base, tmp_path):

@@ -53,7 +53,7 @@ class Copier:
 
     def verdict(self, premise, claim):
         self.claims[claim] += claim.split()[1] == "said"
-        return Verdict(1, 1)
+        return Verdict(1)
 
 
 @pytest.fixture(scope="module")

@@ -36,7 +36,7 @@ class Scripted:
             yield Hypothesis(tuple(self.tokenizer.encode(text).ids), 0, self.ended)
 
     def verdict(self, premise, claim):
-        return Verdict(0 if re.search(self.doubts, f"{premise} => {claim}") else 1, 1)
+        return Verdict(0 if re.search(self.doubts, f"{premise} => {claim}") else 1)
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,7 @@ class Judge:
     def verdict(self, premise, claim):
         self.calls += 1
         matching = (chance for pattern, chance in self.chances.items() if re.search(pattern, f"{premise} => {claim}"))
-        return Verdict(next(matching, self.usual), 1)
+        return Verdict(next(matching, self.usual))
 
 
 def lines_of(*said):

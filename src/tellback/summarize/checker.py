@@ -15,10 +15,9 @@ _LEAST_CHANCE, _MOST_CHANCE = 0.02, 0.99
 
 
 class Verdict(NamedTuple):
-    """The chance that an item is right, and its worth from 0 (trivial or unclear) to 1 (a main point)."""
+    """The chance that an item is right."""
 
     right: float
-    worth: float
 
 
 def log_odds(right: float) -> float:
@@ -42,4 +41,5 @@ class Checker:
 
     def verdict(self, premise: str, claim: str) -> Verdict:
         tokens = np.array([pair_tokens(self._tokenizer, premise, claim)])
-        return Verdict(*self._session.run(None, {"tokens": tokens})[0][0].tolist())
+        # Some graphs, the shipped one among them, give a second number that is not used.
+        return Verdict(self._session.run(None, {"tokens": tokens})[0].item(0))

@@ -61,12 +61,11 @@ class Deberta(nn.Module):
         )
         self.pooler = Linear(width, width, rank=rank)
         self.classifier = nn.Linear(width, 3)
-        self.worth = nn.Linear(width, 1)
         self.dropout = nn.Dropout(dropout)
         load_base(self, base)
 
     def forward(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
-        """`[batch, 2]`: the log odds that the claim is entailed, and of its worth to a reader."""
+        """`[batch]`: the log odds that the claim is entailed."""
         positions = torch.arange(tokens.shape[1], device=tokens.device)
         rows = self.buckets[positions[:, None] - positions + self.longest]
         table = self.layernorm_distances(self.embed_distances.weight.float())
@@ -74,5 +73,4 @@ class Deberta(nn.Module):
         for layer in self.layers:
             states = layer(states, mask, table, rows)
         logits = self.classifier(functional.gelu(self.pooler(states[:, 0]))).float()
-        entailed = logits[:, _ENTAILMENT] - logits[:, [_CONTRADICTION, _NEUTRAL]].logsumexp(dim=-1)
-        return torch.stack([entailed, self.worth(states[:, 0])[:, 0].float()], dim=1)
+        return logits[:, _ENTAILMENT] - logits[:, [_CONTRADICTION, _NEUTRAL]].logsumexp(dim=-1)

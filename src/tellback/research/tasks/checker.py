@@ -8,12 +8,11 @@ from typing import Any
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from torch import Tensor
 from torch.nn import functional
 
 from tellback.conversation import Conversation, Utterance
-from tellback.research.corpora import Record, load_split
+from tellback.research.corpora import Record
 from tellback.research.corruptions import corrupt
 from tellback.research.export import export_graph
 from tellback.research.labels import (
@@ -28,7 +27,7 @@ from tellback.research.networks.deberta import Deberta
 from tellback.research.recipe import Recipe
 from tellback.research.scoring import roc_auc
 from tellback.research.task import Task, batches_by_size
-from tellback.runtime.bases import base_file
+from tellback.runtime.bases import base_tokenizer
 from tellback.structure.lines import spoken_words
 from tellback.summarize.cast import Cast, Roster
 from tellback.summarize.claims import claim, grounds, pair_tokens, premise
@@ -37,19 +36,16 @@ from tellback.summarize.revisions import later_pair
 
 # Soft targets: an imprecise item counts as right, but should rank below an exact one.
 _TARGETS = {"supported": 1.0, "imprecise": 0.75}
-
-
 _LABEL_FILES = ("close_labels", "judged", "decoys", "revisions")
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """`origin` is a key of `data.shares`. `worth` runs from 1 to 3, where it was judged."""
+    """`origin` is a key of `data.shares`."""
 
     tokens: list[int]
     verdict: str
     origin: str
-    worth: int | None
 
 
 class CheckerTask(Task):
@@ -59,18 +55,16 @@ class CheckerTask(Task):
 
     def __init__(self, recipe: Recipe, corpora: Path) -> None:
         super().__init__(recipe, corpora)
-        self.tokenizer = Tokenizer.from_file(str(base_file(recipe.base, "tokenizer.json")))
-        self.tokenizer.no_padding()
-        self.tokenizer.no_truncation()
+        recipe.check_data_keys(*_LABEL_FILES, "barred_licences", "shares", "batch_tokens")
+        self.tokenizer = base_tokenizer(recipe.base)
         self.labels = {name: load_labels(recipe.data.get(name, [])) for name in _LABEL_FILES}
         self.training_examples = self._examples("train")
         self.validation_examples = [e for e in self._examples("validation") if e.origin != "corruptions"]
         self.network = Deberta(recipe.base, **recipe.network)
 
     def _examples(self, role: str) -> list[Example]:
-        records = [record for split in self.recipe.data[role] for record in load_split(self.corpora, split)]
-        allowed = (r for r in records if r.get("licence") not in self.recipe.data.get("barred_licences", []))
-        return [example for record in allowed for example in self._examples_of(record, corruptions=role == "train")]
+        records = self.licensed_records(role)
+        return [example for record in records for example in self._examples_of(record, corruptions=role == "train")]
 
     def _examples_of(self, record: Record, *, corruptions: bool) -> Iterator[Example]:
         spoken, shuffler = utterances_of(record), random.Random(record["id"])
@@ -79,9 +73,9 @@ class CheckerTask(Task):
         cast = Cast(lines, roster)
         hidden, items = cast.hide_lines(lines), {name: held.get(record["id"], []) for name, held in self.labels.items()}
 
-        def example(draft: Draft, verdict: str, origin: str, worth: int | None = None) -> Example:
+        def example(draft: Draft, verdict: str, origin: str) -> Example:
             tokens = pair_tokens(self.tokenizer, premise(hidden, grounds(draft, hidden)), claim(draft))
-            return Example(tokens, verdict, origin, worth)
+            return Example(tokens, verdict, origin)
 
         def labelled(item: Record) -> Draft:
             return restored(item, spoken).reworded(cast.hide_name)
@@ -90,11 +84,11 @@ class CheckerTask(Task):
             yield example(draft_of(item).reworded(cast.hide_name), item["verdict"], "reviews")
         for item in items["judged"]:
             origin = "judged_notes" if item["kind"] == "notes" else "judged_others"
-            yield example(labelled(item), item["verdict"], origin, item["worth"])
+            yield example(labelled(item), item["verdict"], origin)
         for item in items["revisions"]:
             later = [Utterance(resolve(speaker, spoken), resolve(text, spoken)) for speaker, text in item["later"]]
             tokens = pair_tokens(self.tokenizer, *later_pair(restored(item, spoken), lines, later, roster))
-            yield Example(tokens, item["verdict"], "revisions", None)
+            yield Example(tokens, item["verdict"], "revisions")
         right = [draft for draft in map(labelled, items["close_labels"]) if draft.lines]
         yield from (example(labelled(item), "flipped", "decoys") for item in items["decoys"])
         yield from (example(draft, "supported", "decoys") for draft in right if draft.kind != "notes")
@@ -112,18 +106,16 @@ class CheckerTask(Task):
         return self.network(tokens.clamp(min=0), tokens >= 0)
 
     def forward(self, batch: Sequence[Example]) -> Tensor:
-        rows = [(_TARGETS.get(e.verdict, 0.0), ((e.worth or 1) - 1) / 2, 1.0, e.worth is not None) for e in batch]
-        targets, weights = torch.tensor(rows, device=self.device).split(2, dim=1)
-        return functional.binary_cross_entropy_with_logits(self._log_odds(batch), targets, weights)
+        targets = torch.tensor([_TARGETS.get(example.verdict, 0.0) for example in batch], device=self.device)
+        return functional.binary_cross_entropy_with_logits(self._log_odds(batch), targets)
 
     def _areas(self, examples: Sequence[Example]) -> dict[str, float]:
         batches = batches_by_size(examples, lambda example: len(example.tokens), self.recipe.data["batch_tokens"])
         odds = torch.cat([self._log_odds(batch) for batch in batches]).cpu().numpy()
         ordered = [example for batch in batches for example in batch]
-        origins, worths = np.array([e.origin for e in ordered]), np.array([e.worth or 0 for e in ordered])
+        origins = np.array([example.origin for example in ordered])
         right = np.array([example.verdict in RIGHT_VERDICTS for example in ordered])
-        areas = {f"{o} AUC": roc_auc(odds[origins == o, 0], right[origins == o]) for o in np.unique(origins)}
-        return areas | ({"worth AUC": roc_auc(odds[worths > 0, 1], worths[worths > 0] > 1)} if worths.any() else {})
+        return {f"{o} AUC": roc_auc(odds[origins == o], right[origins == o]) for o in np.unique(origins)}
 
     def validate(self) -> dict[str, float]:
         areas = self._areas(self.validation_examples)
