@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from torch.nn import functional
 
 from tellback.conversation import Link, Structure, Triple
+from tellback.research.calibration import calibrate
 from tellback.research.networks.graph_attention import GraphHead
 from tellback.research.networks.sbart import SBart, Shape
 from tellback.research.networks.shortlist import common_tokens
@@ -49,14 +50,16 @@ def exported(request, bart_base, sources, tmp_path_factory):
     for name, parameter in network.named_parameters():
         if name.endswith(("lora_B", "embed_relations")):
             torch.nn.init.normal_(parameter, std=0.3)
-    write_model(network, sources[0], beams, folder)
+    write_model(network, sources, beams, folder)
     return network, folder, varied_search(beams)
 
 
-def write_model(network, source, beams, folder, **options):
+def write_model(network, sources, beams, folder, **options):
     save_weights(network, folder / "weights.safetensors")
     load_weights(network, folder)
-    settings = {"memories": export_sbart(network, source, beams, folder, **options)}
+    targets = np.random.default_rng(0).integers(250, size=(len(sources), 12))
+    calibration = calibrate(network, lambda: log_probabilities(network, sources, targets))
+    settings = {"memories": export_sbart(network, sources[0], beams, folder, calibration, **options)}
     manifest = {"version": FOLDER_VERSION, "task": "summary", "base": network.base_name, "base_prefix": ""}
     (folder / "model.json").write_text(json.dumps(manifest | {"settings": settings}))
 
@@ -93,7 +96,7 @@ def test_a_folder_of_version_1_still_runs(bart_base, sources, tmp_path):
 
 
 def assert_same_results(network, folder, search, sources):
-    """Even a float32 build keeps its memories in int8, so a near tie may fall the other way."""
+    """Even a float32 build keeps its caches in int8, so a near tie may fall the other way."""
     ours = list(OnnxGenerator(Model(folder, precision="float32"), search).generate(sources))
     theirs = list(TorchGenerator(network, search).generate(sources))
     for source, exported_best, best in zip(sources, ours, theirs, strict=True):
@@ -122,7 +125,7 @@ def test_a_result_is_the_same_alone_and_in_any_batch(exported, sources, threads,
 def test_a_shortlist_scores_the_common_tokens_and_the_sources_own(bart_base, sources, beams, tmp_path):
     torch.manual_seed(0)
     network, common = SBart(bart_base, NARROW).eval(), [*range(30), 200, 201]
-    write_model(network, sources[0], beams, tmp_path, common=common)
+    write_model(network, sources, beams, tmp_path, common=common)
     listed = [source | {"rare_tokens": np.arange(190, 190 + 5 * n)} for n, source in enumerate(sources)]
     generator = OnnxGenerator(Model(tmp_path, precision="float32"), varied_search(beams))
     found = list(generator.generate(listed))

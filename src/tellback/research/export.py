@@ -4,8 +4,6 @@ import io
 import json
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 
 import onnx
@@ -16,7 +14,6 @@ from tellback.research.networks.layers import Embedding, Linear
 from tellback.runtime.build import WEIGHT_PREFIX
 
 _OPSET = 20
-_OUTLYING, _OUTLIERS = 6, 16
 
 
 class _Entry(nn.Module):
@@ -70,23 +67,6 @@ def export_graph(
         by_weight = {f"{WEIGHT_PREFIX}{name}.weight": channels for name, channels in outliers.items()}
         model.metadata_props.add(key="outliers", value=json.dumps(by_weight))
     path.write_bytes(model.SerializeToString())
-
-
-def find_outliers(network: nn.Module, run: Callable[[], object]) -> dict[str, list[int]]:
-    """For each `Linear` whose input has far larger channels than most while `run` runs, the largest ones."""
-    outliers = {}
-
-    def look(name: str, _: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        sizes = inputs[0].flatten(0, -2).square().mean(dim=0).sqrt()
-        if sizes.max() > _OUTLYING * sizes.median():
-            outliers[name] = sorted(sizes.topk(min(_OUTLIERS, len(sizes))).indices.tolist())
-
-    layers = ((name, part) for name, part in network.named_modules() if isinstance(part, Linear))
-    with ExitStack() as hooks, torch.no_grad():
-        for name, layer in layers:
-            hooks.enter_context(layer.register_forward_pre_hook(partial(look, name)))
-        run()
-    return outliers
 
 
 def _shorten_names(graph: onnx.GraphProto) -> None:

@@ -1,13 +1,14 @@
 """S-BART as two ONNX graphs: the encoder for one source, and one decoder step for many."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from tellback.research.calibration import Calibration
 from tellback.research.export import export_graph
 from tellback.research.networks.memories import LiveRows, StoredHistory, StoredMemory, round_memory
 from tellback.research.networks.sbart import SBart
@@ -27,13 +28,12 @@ def export_sbart(
     example: Source,
     beams: int,
     folder: Path,
+    calibration: Calibration,
     *,
-    outliers: Mapping[str, list[int]] | None = None,
     common: list[int] | None = None,
 ) -> dict[str, dict[str, int]]:
     """Write both graphs, and return the sizes of the memories that pass between them.
 
-    `outliers` are used in the decoder alone: rounding the encoder's inputs costs a seventh as much.
     With `common` tokens, the decoder writes only those and its source's `rare_tokens`.
     """
     layout = {}
@@ -41,7 +41,7 @@ def export_sbart(
         size = reader.k_proj.weight.shape[0] // reader.heads
         layout[name] = {"readers": number + 1, "heads": reader.heads, "size": size}
     _export_encoder(network, example, folder / "encoder.onnx")
-    _export_decoder(network, layout, beams, folder / "decoder.onnx", outliers, common)
+    _export_decoder(network, layout, beams, folder / "decoder.onnx", calibration, common)
     return layout
 
 
@@ -70,7 +70,7 @@ def _export_decoder(
     layout: dict[str, dict[str, int]],
     beams: int,
     path: Path,
-    outliers: Mapping[str, list[int]] | None,
+    calibration: Calibration,
     common: list[int] | None,
 ) -> None:
     sources, steps, text = 2, 3, layout["text"]
@@ -87,8 +87,8 @@ def _export_decoder(
     caches += [(name, number) for name, number, _ in _numbered_readers(network)]
     for name, number in caches:
         heads, size = (layout.get(name, text)[key] for key in ("heads", "size"))
-        rows, dtype = (sources * beams, torch.float32) if name == "history" else (sources, torch.int8)
-        inputs |= {f"{name}_{part}_{number}": torch.zeros(rows, heads, steps, size, dtype=dtype) for part in _PARTS[:2]}
+        shape = sources * beams if name == "history" else sources, heads, steps, size
+        inputs |= {f"{name}_{part}_{number}": torch.zeros(shape, dtype=torch.int8) for part in _PARTS[:2]}
         if name != "history":
             inputs[f"{name}_scales_{number}"] = torch.zeros(sources, 3, heads * size)
             inputs[f"{name}_last"] = torch.zeros(sources, dtype=torch.int32)
@@ -100,7 +100,8 @@ def _export_decoder(
         for name, number in caches:
             pair = given[f"{name}_keys_{number}"], given[f"{name}_values_{number}"]
             if name == "history":
-                histories.append(StoredHistory(*pair, given["positions"], given["history_capacity"]))
+                scales = calibration.history_scales[number]
+                histories.append(StoredHistory(*pair, given["positions"], given["history_capacity"], scales))
             else:
                 bounds = given[f"{name}_last"], given["memory_capacity"], given[f"{name}_nothing"]
                 memories.append(StoredMemory(*pair, given[f"{name}_scales_{number}"], *bounds, beams))
@@ -116,5 +117,6 @@ def _export_decoder(
             best = [part[stand_ins] for part in network.likeliest(states, candidates(beams))]
         return [*best, *(part for cache in stored for part in (cache.keys, cache.values))]
 
-    outputs = [f"new_{name}_{part}_{number}" for name, number in caches for part in _PARTS[:2]]
-    export_graph(network, step, inputs, ["log_probabilities", "next_tokens", *outputs], path, outliers=outliers)
+    outputs = ["log_probabilities", "next_tokens"]
+    outputs += [f"new_{name}_{part}_{number}" for name, number in caches for part in _PARTS[:2]]
+    export_graph(network, step, inputs, outputs, path, outliers=calibration.outliers)

@@ -15,7 +15,7 @@ from tellback.runtime.store import Model
 from tellback.runtime.threads import usable_threads
 
 # Matrix products gain little beyond this many sources a batch, and every source costs memory.
-_SLOTS = 8
+_SLOTS = 11
 # Two batches side by side never wait for each other's threads, but each reads all the weights at every step.
 _LANES, _FEWEST_FOR_LANES = 2, 6
 
@@ -55,6 +55,6 @@ class OnnxGenerator:
                 idle = [future.result() or busy.pop(future) for future in finished]
 
     def _open(self, lanes: int) -> list[InferenceSession]:
-        """A session's threads are fixed, and each lane brings one of its own."""
+        """A session's threads are fixed, and each lane brings one of its own. Both sets are opened only if used."""
         threads = usable_threads() - lanes + 1
         return [self._model.session(graph, threads=threads) for graph in ("encoder", "decoder")]

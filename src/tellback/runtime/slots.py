@@ -18,7 +18,8 @@ _PAD = 1
 
 def _lazy_zeros(shape: tuple[int, ...], dtype: type) -> np.ndarray:
     """NumPy would ask for huge pages, which make the unused ends of a cache take up memory too."""
-    return np.frombuffer(mmap.mmap(-1, prod(shape) * np.dtype(dtype).itemsize), dtype).reshape(shape)
+    pages = mmap.mmap(-1, prod(shape) * np.dtype(dtype).itemsize, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, dtype).reshape(shape)
 
 
 def _bind(binding: IOBinding, name: str, array: np.ndarray, *, also_output: bool = False) -> None:
@@ -77,10 +78,12 @@ class Slots:
 
     def __init__(self, sessions: Sequence[InferenceSession], layout: Layout, search: Search, count: int) -> None:
         (self._encoder, self._decoder), self._width, self._count = sessions, search.width, count
-        self._inputs = {value.name for value in self._decoder.get_inputs()}
+        self._inputs = {value.name: value.type for value in self._decoder.get_inputs()}
         rows, steps = count * search.width, search.max_length + len(search.prefix)
         self._memories = [_Memory(name, sizes, count) for name, sizes in layout.items()]
-        self._history = _Cache("history", layout["text"], rows, steps, np.float32)
+        # Folders of version 1 keep their history in float.
+        dtype = np.float32 if self._inputs["history_keys_0"] == "tensor(float)" else np.int8
+        self._history = _Cache("history", layout["text"], rows, steps, dtype)
         self._tokens, self._positions = np.zeros(rows, np.int64), np.zeros(rows, np.int32)
         self._capacities = {"history": np.array(steps, np.int32), "memory": np.array(MAX_SOURCE_TOKENS, np.int32)}
         self._bindings: dict[int, IOBinding] = {}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Protocol
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -56,7 +57,7 @@ class GrowingHistory:
 
 
 class _CachedAttention(torch.autograd.Function):
-    """Exports as the operator that reads and extends a cache in place, each row to its own length.
+    """Exports as the operator that reads and extends an int8 cache in place, each row to its own length.
 
     No padding enters its sums, so a row's result is the same to the bit in any batch.
     """
@@ -67,14 +68,12 @@ class _CachedAttention(torch.autograd.Function):
 
     @staticmethod
     def symbolic(graph: Any, *inputs: Any) -> list[torch.Value]:
-        *tensors, heads, beams, int8 = inputs
-        options = {"num_heads_i": heads * beams, "kv_num_heads_i": heads}
-        if int8:
-            absent, one = graph.op("prim::Constant"), graph.op("Constant", value_t=torch.ones(1))
-            absent.setType(torch.OptionalType.ofTensor())
-            tensors += [absent] * 5 + [one, one]
-            options |= {"k_quant_type_s": "PER_TENSOR", "v_quant_type_s": "PER_TENSOR"}
-            options |= {"kv_cache_bit_width_i": 8, "causal_i": 0}
+        *tensors, heads, beams = inputs
+        absent, one = graph.op("prim::Constant"), graph.op("Constant", value_t=torch.ones(1))
+        absent.setType(torch.OptionalType.ofTensor())
+        tensors += [absent] * 5 + [one, one]
+        options = {"num_heads_i": heads * beams, "kv_num_heads_i": heads, "kv_cache_bit_width_i": 8, "causal_i": 0}
+        options |= {"k_quant_type_s": "PER_TENSOR", "v_quant_type_s": "PER_TENSOR"}
         outputs = graph.op("com.microsoft::GroupQueryAttention", *tensors, outputs=3, **options)
         return [output.setType(tensors[like].type()) for output, like in zip(outputs, (0, 3, 4), strict=True)]
 
@@ -144,27 +143,33 @@ class StoredMemory:
     def read(self, queries: Tensor, heads: int) -> Tensor:
         width, size = int(queries.shape[-1]), int(queries.shape[-1]) // heads
         key_step, value_step, value_centre = self.scales.split(1, dim=1)
+        if self.beams == 1:
+            return self._attend(queries * key_step, heads) * value_step + value_centre
         # The beams pose as further query heads of one key head, which is how they come to share its cache.
         grouped = (queries.reshape(-1, self.beams, width) * key_step).reshape(-1, self.beams, heads, size)
-        grouped = grouped.transpose(1, 2).reshape(-1, 1, self.beams * width)
-        caches = self.keys, self.values, self.last, self.capacity
-        read, self.keys, self.values = _CachedAttention.apply(
-            grouped, self.nothing, self.nothing, *caches, heads, self.beams, True
-        )
+        read = self._attend(grouped.transpose(1, 2).reshape(-1, 1, self.beams * width), heads)
         read = read.reshape(-1, heads, self.beams, size).transpose(1, 2).reshape(-1, self.beams, width)
         return (read * value_step + value_centre).reshape(-1, 1, width)
+
+    def _attend(self, queries: Tensor, heads: int) -> Tensor:
+        given = self.nothing, self.nothing, self.keys, self.values, self.last, self.capacity
+        read, self.keys, self.values = _CachedAttention.apply(queries, *given, heads, self.beams)
+        return read
 
 
 @dataclass
 class StoredHistory:
-    """The exported history: caches of `[rows, heads, capacity, size]`."""
+    """The exported history: int8 caches of `[rows, heads, capacity, size]`, on a `Calibration`'s scales."""
 
     keys: Tensor
     values: Tensor
     positions: Tensor
     capacity: Tensor
+    scales: np.ndarray
 
     def extend(self, queries: Tensor, keys: Tensor, values: Tensor, heads: int) -> Tensor:
+        (key_centre, key_step), (value_centre, value_step) = (map(torch.tensor, pair) for pair in self.scales)
+        scaled = queries * key_step, (keys - key_centre) / key_step, (values - value_centre) / value_step
         caches = self.keys, self.values, self.positions, self.capacity
-        read, self.keys, self.values = _CachedAttention.apply(queries, keys, values, *caches, heads, 1, False)
-        return read
+        read, self.keys, self.values = _CachedAttention.apply(*scaled, *caches, heads, 1)
+        return read * value_step + value_centre

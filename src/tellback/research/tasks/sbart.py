@@ -17,9 +17,9 @@ from tellback.conversation import Conversation, Link, Structure, Triple
 from tellback.errors import InputError
 from tellback.minutes import Minutes
 from tellback.research.analyses import Analyses
+from tellback.research.calibration import calibrate
 from tellback.research.corpora import Record, write_records
 from tellback.research.evaluation.systems import compare
-from tellback.research.export import find_outliers
 from tellback.research.forms import load_conversations
 from tellback.research.networks.sbart import SBart, Shape
 from tellback.research.networks.shortlist import common_tokens
@@ -37,7 +37,7 @@ from tellback.summarize.sources import END, PAD, SourceBuilder, encode_text, sea
 log = logging.getLogger(__name__)
 Analyse = Callable[[Conversation], Structure]
 LABEL_SMOOTHING = 0.1
-_CALIBRATION = 4
+_CALIBRATION = 16
 _HOLD_OUT_EVERY = 10
 _NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
 
@@ -182,11 +182,10 @@ class SBartTask(Task):
         found = Structure([Link(0, 1, "comment")], [Triple("Casey", "rings", "the venue", False, None, 0)])
         example = self.builder.build([" Casey: I ring the venue.", " Morgan: Good."], found)
         assert example is not None
-        outliers = find_outliers(self.network, lambda: self._logits(self.validation_examples[:_CALIBRATION]))
-        # After the activation, which channels are large changes from token to token.
-        steady = {name: channels for name, channels in outliers.items() if not name.endswith("fc2")}
+        sample = random.Random(0).choices(self.training_examples, k=_CALIBRATION)
+        calibration = calibrate(self.network, lambda: self._logits(sample))
         beams, common = self.recipe.decoding["beams"], self._common_tokens()
-        memories = export_sbart(self.network, example, beams, folder, outliers=steady, common=common)
+        memories = export_sbart(self.network, example, beams, folder, calibration, common=common)
         return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
 
     def _common_tokens(self) -> list[int] | None:
