@@ -15,7 +15,7 @@ from tellback.runtime.store import Model
 from tellback.runtime.threads import usable_threads
 
 # Matrix products gain little beyond this many sources a batch, and every source costs memory.
-_SLOTS = 11
+_SLOTS = 8
 # Two batches side by side never wait for each other's threads, but each reads all the weights at every step.
 _LANES, _FEWEST_FOR_LANES = 2, 6
 
