@@ -100,11 +100,11 @@ def test_what_a_killed_build_left_is_cleared(folder, cache):
 
 def test_two_builders_at_once_build_once(folder, cache, monkeypatch):
     both_found_nothing, builds = threading.Barrier(2, timeout=30), []
-    build_once, fill_graph = Model._build_once, build.fill_graph
+    build_once, build_graph = Model._build_once, build.build_graph
     # On Python 3.11 a cached property has a lock of its own, which would keep threads from racing as processes do.
     monkeypatch.setattr(Model, "_built", property(Model._built.func))
     monkeypatch.setattr(Model, "_build_once", lambda *given: (both_found_nothing.wait(), build_once(*given)))
-    monkeypatch.setattr(build, "fill_graph", lambda *given, **options: builds.append(fill_graph(*given, **options)))
+    monkeypatch.setattr(build, "build_graph", lambda *given, **options: builds.append(build_graph(*given, **options)))
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(product, [folder, folder])
     assert (first == second).all()

@@ -1,12 +1,16 @@
 """Fill an exported graph with its weights, turning its large matrix products into int8."""
 
+import errno
 import json
+import shutil
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 import onnx
+import onnxruntime
 from onnx import helper, numpy_helper
 
 from tellback.runtime.tensors import MergedWeights, round_rows
@@ -130,10 +134,31 @@ def _excerpts(graph: onnx.GraphProto) -> dict[str, tuple[str, np.ndarray]]:
     }
 
 
-def fill_graph(
+def build_graph(
     source: Path, target: Path, weights: MergedWeights, *, int8: bool, on_node: Callable[[], object]
 ) -> None:
-    """Write `source` with its weights as `target`, beside one data file."""
+    """Write `source` with its weights as `target`, beside one data file, optimized so that no start has to do that."""
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        filled = Path(scratch, target.name)
+        _fill(source, filled, weights, int8, on_node)
+        # ONNX Runtime would not say why its writing failed.
+        if shutil.disk_usage(scratch).free < 1.5 * filled.with_suffix(".data").stat().st_size:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        options = onnxruntime.SessionOptions()
+        # The next level would tie the result to this processor.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+        options.optimized_model_filepath, options.log_severity_level = str(target), 3
+        options.add_session_config_entry(
+            "session.optimized_model_external_initializers_file_name", f"{target.stem}.data"
+        )
+        options.add_session_config_entry("session.disable_prepacking", "1")
+        # That fused operator is several times slower than the two that it replaces.
+        onnxruntime.InferenceSession(
+            filled, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
+
+
+def _fill(source: Path, target: Path, weights: MergedWeights, int8: bool, on_node: Callable[[], object]) -> None:
     model = onnx.load(source, load_external_data=False)
     metadata = {entry.key: entry.value for entry in model.metadata_props}
     lowered = set(json.loads(metadata["int8"])) if int8 else set()
@@ -141,7 +166,7 @@ def fill_graph(
     original, varying = model.graph.node, _varying(model.graph)
     lowered |= {name for name, (whole, _) in _excerpts(model.graph).items() if whole in lowered}
     transposes = {n.output[0]: n.input[0] for n in original if n.op_type == "Transpose" and n.input[0] in lowered}
-    # A product of weights alone stays in float, which ONNX Runtime then computes once, on loading.
+    # A product of weights alone stays in float, which ONNX Runtime then computes once, on optimizing.
     still_needed = {node.input[1] for node in original if node.op_type == "MatMul" and node.input[0] not in varying}
     with target.with_suffix(".data").open("wb") as data:
         filler = _Filler(model.graph, weights, data, target.with_suffix(".data").name)

@@ -1,9 +1,10 @@
 """S-BART on ONNX Runtime: many sources decoded together, each leaving the batch when it is done."""
 
-import functools
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from functools import partial
 from itertools import chain, islice
 from typing import Protocol
 
@@ -30,14 +31,15 @@ class OnnxGenerator:
 
     def __init__(self, model: Model, search: Search) -> None:
         self._model, self._search = model, search
-        self._sessions = functools.cache(self._open)
+        self._lock, self._sessions = threading.Lock(), dict[int, list[InferenceSession]]()
+        self._sessions_for(1)
 
     def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
         waiting = iter(sources)
         first = list(islice(waiting, _FEWEST_FOR_LANES))
         lanes = min(_LANES, usable_threads()) if len(first) == _FEWEST_FOR_LANES else 1
         waiting, layout = chain(first, waiting), self._model.settings["memories"]
-        idle = [Slots(self._sessions(lanes), layout, self._search, _SLOTS) for _ in range(lanes)]
+        idle = [Slots(self._sessions_for(lanes), layout, self._search, _SLOTS) for _ in range(lanes)]
         busy: dict[Future[None], Slots] = {}
         unreported: deque[Beam] = deque()
         with ThreadPoolExecutor(lanes) as pool:
@@ -54,7 +56,11 @@ class OnnxGenerator:
                 finished = wait(busy, return_when=FIRST_COMPLETED).done
                 idle = [future.result() or busy.pop(future) for future in finished]
 
-    def _open(self, lanes: int) -> list[InferenceSession]:
-        """A session's threads are fixed, and each lane brings one of its own. Both sets are opened only if used."""
-        threads = usable_threads() - lanes + 1
-        return [self._model.session(graph, threads=threads) for graph in ("encoder", "decoder")]
+    def _sessions_for(self, lanes: int) -> list[InferenceSession]:
+        """A session's threads are fixed, and each lane brings one of its own. Two sets would double the memory."""
+        with self._lock, ThreadPoolExecutor() as pool:
+            if lanes not in self._sessions:
+                self._sessions.clear()
+                session = partial(self._model.session, threads=usable_threads() - lanes + 1)
+                self._sessions[lanes] = list(pool.map(session, ("encoder", "decoder")))
+            return self._sessions[lanes]

@@ -21,7 +21,7 @@ FOLDER_VERSION = 2
 SHIPPED = Path(__file__).parent.parent / "weights"
 Precision = Literal["int8", "float32"]
 # Raise this when build.py would write something else for the same folder.
-_BUILD_VERSION = 1
+_BUILD_VERSION = 2
 
 
 def cache_root() -> Path:
@@ -34,7 +34,8 @@ class Model:
     def __init__(self, name: str | os.PathLike[str], *, precision: Precision = "int8") -> None:
         shipped = isinstance(name, str) and name in {folder.name for folder in SHIPPED.iterdir()}
         self.folder = SHIPPED / name if shipped else Path(name)
-        self.precision = precision
+        # Asked now, since loading on other threads would pass for other work.
+        self.precision, self._spins = precision, machine_is_idle()
         try:
             manifest = json.loads((self.folder / "model.json").read_bytes())
             if manifest["version"] > FOLDER_VERSION:
@@ -58,14 +59,14 @@ class Model:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or usable_threads()
         # Spinning threads save a sixth of the time on an idle machine, and take several times as long on a busy one.
-        options.add_session_config_entry("session.intra_op.allow_spinning", "1" if machine_is_idle() else "0")
+        options.add_session_config_entry("session.intra_op.allow_spinning", "1" if self._spins else "0")
         # Sessions take turns, so one that has finished must leave the cores to the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        # That fused operator is several times slower than the two that it replaces.
-        choices = {"providers": ["CPUExecutionProvider"], "disabled_optimizers": ["SkipLayerNormFusion"]}
-        return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, **choices)
+        # The build has optimized it.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        return onnxruntime.InferenceSession(self._built / f"{graph}.onnx", options, providers=["CPUExecutionProvider"])
 
     @functools.cached_property
     def _built(self) -> Path:
@@ -114,7 +115,7 @@ class Model:
         from safetensors import SafetensorError
         from tqdm import tqdm
 
-        from tellback.runtime.build import count_nodes, fill_graph
+        from tellback.runtime.build import build_graph, count_nodes
         from tellback.runtime.tensors import MergedWeights
 
         if self.base:
@@ -127,6 +128,6 @@ class Model:
                 desc=label, total=sum(map(count_nodes, graphs)), bar_format=layout, delay=1, mininterval=1
             ) as bar:
                 for graph in graphs:
-                    fill_graph(graph, into / graph.name, weights, int8=self.precision == "int8", on_node=bar.update)
+                    build_graph(graph, into / graph.name, weights, int8=self.precision == "int8", on_node=bar.update)
         except (SafetensorError, DecodeError, KeyError) as error:
             raise ModelError(f"{self.folder} or its base is damaged ({error}). Copy or train it again.") from error

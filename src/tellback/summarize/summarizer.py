@@ -2,7 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import get_args
+
+from tokenizers import Tokenizer
 
 from tellback.conversation import Conversation
 from tellback.errors import InputError, ModelError
@@ -38,8 +41,11 @@ class Summarizer:
             raise ModelError(f"{model} is a {loaded.task} model, which writes no summaries. Use minutes or chat.")
         self._ddams = DdamsSummarizer(loaded) if loaded.task == "ddams" else None
         if self._ddams is None:
-            self._generator = OnnxGenerator(loaded, search_of(loaded.settings["decoding"]))
-            self._job = _job_maker(loaded, wording)
+            # This comes first, so that a first run's download and build can be interrupted.
+            tokenizer = loaded.tokenizer()
+            with ThreadPoolExecutor(1) as pool:
+                generator = pool.submit(OnnxGenerator, loaded, search_of(loaded.settings["decoding"]))
+                self._job, self._generator = _job_maker(loaded, tokenizer, wording), generator.result()
 
     def summarize(
         self,
@@ -69,9 +75,9 @@ class Summarizer:
         return run_jobs((self._job(each, chosen) for each in conversations), self._generator, progress)
 
 
-def _job_maker(model: Model, wording: Wording) -> Callable[[Conversation, Length], Job]:
+def _job_maker(model: Model, tokenizer: Tokenizer, wording: Wording) -> Callable[[Conversation, Length], Job]:
     analyse, shortlist = Analyser().analyse, model.settings["decoding"].get("shortlist")
-    builder = SourceBuilder(model.tokenizer(), model.settings["marked_lines"], shortlist)
+    builder = SourceBuilder(tokenizer, model.settings["marked_lines"], shortlist)
     if model.task != "minutes":
         chat = ChatWriter(analyse, builder, model.settings["pronouns"])
         return lambda conversation, _: chat.job(conversation)
