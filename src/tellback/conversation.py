@@ -1,6 +1,6 @@
 """A conversation and its structure, as plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -100,3 +100,9 @@ class Structure:
 
     links: list[Link] = field(default_factory=list)
     triples: list[Triple] = field(default_factory=list)
+
+
+def days(utterances: Sequence[Utterance]) -> list[str]:
+    """The day of each, by its sender's clock. One without a date is on the last day seen, or on none if none has."""
+    day = next((utterance.sent for utterance in utterances if utterance.sent), "")
+    return [day := (utterance.sent or day)[:10] for utterance in utterances]

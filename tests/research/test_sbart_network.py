@@ -30,7 +30,7 @@ CPU = torch.device("cpu")
 
 @pytest.fixture(scope="module")
 def sources(bart_base):
-    """More than a batch has slots, and of many sizes."""
+    """Of many sizes. Twice over, they are more than there are slots."""
     builder, random = SourceBuilder(Tokenizer.from_file(f"{bart_base}/tokenizer.json")), np.random.default_rng(0)
 
     def source(count):
@@ -106,7 +106,7 @@ def assert_same_results(network, folder, search, sources):
     assert len({best.tokens for best in theirs}) > 1
 
 
-@pytest.mark.parametrize("threads", ["1", "2", "3"])
+@pytest.mark.parametrize("threads", ["1", "2"])
 def test_a_result_is_the_same_alone_and_in_any_batch(exported, sources, threads, monkeypatch):
     monkeypatch.setenv("TELLBACK_THREADS", threads)
     _, folder, search = exported

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator
 
-from tellback.conversation import Conversation
+from tellback.conversation import Conversation, days
 from tellback.errors import InputError
 from tellback.readers.options import ReadingOptions, notify
 from tellback.readers.turns import keep
@@ -28,7 +28,7 @@ def select(conversations: Iterable[Conversation], name: str, options: ReadingOpt
     if since > until:
         raise InputError(f"--since {since} is after --until {until}. Swap them.")
     others: list[str] = []
-    days: set[str] = set()
+    seen: set[str] = set()
     unused, found = set(rename), False
     for conversation in conversations:
         if not is_channel(channel, conversation.title, conversation.id):
@@ -36,7 +36,7 @@ def select(conversations: Iterable[Conversation], name: str, options: ReadingOpt
             continue
         if options.get("since") or options.get("until"):
             spoken = _days(conversation, name)
-            days.update(spoken)
+            seen.update(spoken)
             conversation.utterances = keep(conversation.utterances, [since <= day <= until for day in spoken])
             if not conversation.utterances:
                 continue
@@ -46,8 +46,8 @@ def select(conversations: Iterable[Conversation], name: str, options: ReadingOpt
                 utterance.speaker = rename[utterance.speaker]
         found = True
         yield conversation
-    if not found and days:
-        raise InputError(f"{name}: nothing was said on those days. It runs from {min(days)} to {max(days)}.")
+    if not found and seen:
+        raise InputError(f"{name}: nothing was said on those days. It runs from {min(seen)} to {max(seen)}.")
     if not found and others:
         raise InputError(f'{name}: it has no channel "{channel}". Choose from: {listing(others)}.')
     if unused:
@@ -55,11 +55,10 @@ def select(conversations: Iterable[Conversation], name: str, options: ReadingOpt
 
 
 def _days(conversation: Conversation, name: str) -> list[str]:
-    """The day of each utterance. One without a time is on the day of the one before."""
-    day = next((u.sent for u in conversation.utterances if u.sent), conversation.date)
-    if day is None and conversation.utterances:
+    found = [day or (conversation.date or "")[:10] for day in days(conversation.utterances)]
+    if not all(found):
         raise InputError(f"{name}: it gives no dates to choose by. Leave out --since and --until.")
-    return [(day := u.sent or day or "")[:10] for u in conversation.utterances]
+    return found
 
 
 def _day(value: datetime.date | str | None, default: str) -> str:

@@ -15,9 +15,9 @@ from tellback.runtime.slots import Slots, Source
 from tellback.runtime.store import Model
 from tellback.runtime.threads import usable_threads
 
-# Matrix products gain little beyond this many sources a batch, and every source costs memory.
-_SLOTS = 8
-# Two batches side by side never wait for each other's threads, but each reads all the weights at every step.
+# Matrix products gain little beyond this many sources at once, and every source costs memory.
+_SLOTS = 16
+# Two threads do best with a batch each, though each then reads all the weights at every step.
 _LANES, _FEWEST_FOR_LANES = 2, 6
 
 
@@ -37,9 +37,9 @@ class OnnxGenerator:
     def generate(self, sources: Iterable[Source], on_step: Callable[[], object] = bool) -> Iterator[Hypothesis]:
         waiting = iter(sources)
         first = list(islice(waiting, _FEWEST_FOR_LANES))
-        lanes = min(_LANES, usable_threads()) if len(first) == _FEWEST_FOR_LANES else 1
+        lanes = _LANES if usable_threads() == _LANES and len(first) == _FEWEST_FOR_LANES else 1
         waiting, layout = chain(first, waiting), self._model.settings["memories"]
-        idle = [Slots(self._sessions_for(lanes), layout, self._search, _SLOTS) for _ in range(lanes)]
+        idle = [Slots(self._sessions_for(lanes), layout, self._search, _SLOTS // lanes) for _ in range(lanes)]
         busy: dict[Future[None], Slots] = {}
         unreported: deque[Beam] = deque()
         with ThreadPoolExecutor(lanes) as pool:
@@ -54,13 +54,15 @@ class OnnxGenerator:
                 while unreported and unreported[0].done:
                     yield unreported.popleft().best()
                 finished = wait(busy, return_when=FIRST_COMPLETED).done
-                idle = [future.result() or busy.pop(future) for future in finished]
+                idle = [busy.pop(future) for future in finished]
+                for future in finished:
+                    future.result()
 
     def _sessions_for(self, lanes: int) -> list[InferenceSession]:
-        """A session's threads are fixed, and each lane brings one of its own. Two sets would double the memory."""
+        """A session's threads are fixed when it is opened. Keeping two sets would double the memory."""
         with self._lock, ThreadPoolExecutor() as pool:
             if lanes not in self._sessions:
                 self._sessions.clear()
-                session = partial(self._model.session, threads=usable_threads() - lanes + 1)
+                session = partial(self._model.session, threads=usable_threads() // lanes)
                 self._sessions[lanes] = list(pool.map(session, ("encoder", "decoder")))
             return self._sessions[lanes]

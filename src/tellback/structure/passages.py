@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tellback.conversation import Conversation, Link, Utterance
-from tellback.structure.shifts import Floats, days, links_across, read_signs, shift_scores, word_counts
+from tellback.conversation import Conversation, Link, Utterance, days
+from tellback.structure.shifts import Floats, links_across, read_signs, shift_scores, word_counts
 
 MAX_WORDS = 560
 MAX_LINES = 70

@@ -88,12 +88,6 @@ def links_across(links: Sequence[Link], count: int) -> Floats:
     return changes.cumsum()[:count]
 
 
-def days(lines: Sequence[Utterance]) -> list[str]:
-    """The day of each line, as its sender's clock gave it. A line without a date belongs to the last one seen."""
-    day = next((line.sent for line in lines if line.sent), "")[:10]
-    return [day := (line.sent or day)[:10] for line in lines]
-
-
 def _similarity(bags: Sequence[Bag], lengths: Sequence[int], reach: int) -> Floats:
     """At each gap, the similarity of the `reach` words before it to the `reach` words after it."""
     offsets = np.cumsum([0, *lengths])

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tellback.conversation import Conversation
-from tellback.structure.shifts import days, read_signs, shift_scores
+from tellback.conversation import Conversation, days
+from tellback.structure.shifts import read_signs, shift_scores
 
 MAX_PASSAGES = 4
 _NEW_SUBJECT = -1.0  # in the units of `shift_scores`
