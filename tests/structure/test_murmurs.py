@@ -10,7 +10,7 @@ def lines_of(*turns, timed=True):
     return split_lines(Conversation("", utterances))
 
 
-@pytest.mark.parametrize("murmur", ["Mm-hmm.", "Yeah, yeah.", "Oh, okay.", "Hmm.", "But"])
+@pytest.mark.parametrize("murmur", ["Mm-hmm.", "Yeah, yeah.", "Oh, okay.", "Hmm.", "Ehm, ehm.", "But"])
 def test_a_sentence_is_joined_across_a_murmur(murmur):
     lines = lines_of("Ann: The venue put", f"Bo: {murmur}", "Ann: its price up.")
     assert [line.text for line in lines.conversation.utterances] == ["The venue put its price up."]

@@ -55,6 +55,15 @@ def test_names_and_numbers_may_only_be_copied(text, invented):
     assert invents(text, lines, lines) == invented
 
 
+@pytest.mark.parametrize(
+    ("text", "is_slip"),
+    [("Send the text text today.", True), ("Send it forPAYROLL.", True), ("Send the very very old iPad.", False)],
+)
+def test_a_word_twice_or_run_into_a_name_must_have_been_said_so(text, is_slip):
+    lines = [Utterance("Casey", "Send the text for PAYROLL today, and the very, very old iPad.")]
+    assert invents(text, lines, lines) == is_slip
+
+
 def test_drafts_survive_their_text_form():
     drafts = [Draft("notes", "Casey said: fine.", (2, 0)), Draft("actions", "Ring Gwen", (1,), None, "today")]
     assert read_drafts(write_drafts("A title", drafts), 3) == ("A title", drafts)

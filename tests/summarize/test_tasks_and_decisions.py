@@ -69,6 +69,20 @@ def test_a_task_goes_to_whoever_promises_it():
     assert shown(entries) == [("actions", "Bo", "Book the hall", "tomorrow")]
 
 
+def test_whoever_asks_for_something_is_not_given_the_task():
+    said = ["Ann: Can you get me the names by Friday?", "Bo: Hm."]
+    entries = outcomes(said, "Action 0: Casey | Get Casey the names | by Friday", Judge(0.99))
+    assert [entry for entry in entries if entry.kind == "actions" and entry.owner == "Ann"] == []
+
+
+@pytest.mark.parametrize(
+    ("chance", "kind", "quoted"), [(0.95, "decisions", False), (0.85, "decisions", True), (0.7, "notes", True)]
+)
+def test_a_decision_in_some_doubt_is_quoted(chance, kind, quoted):
+    [entry] = outcomes(["Ann: So the fair moves to May."], "Decision 0: The fair moves to May.", Judge(chance))
+    assert (entry.kind, entry.quoted) == (kind, quoted)
+
+
 def test_a_deadline_is_given_once():
     drafted = "Action 0: Casey | Send the list by next week | by next week"
     [task] = outcomes(["Ann: I'll send the list by next week."], drafted)

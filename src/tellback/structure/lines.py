@@ -16,7 +16,7 @@ _LONGEST_PAUSE = 5.0
 _LANGUAGE_BLOCK = 40
 
 _WORD = re.compile(rf"\S{{1,{_LONGEST_WORD}}}")
-_FILLER = re.compile(r"(?:[Uu]+[hm]+|[Ee]rm*|[Hh]m+|Mm+|mmm+)[,.…]*|\{\w+\}|<\w+/>")
+_FILLER = re.compile(r"(?:[Uu]+[hm]+|[Ee]rm*|[Ee]+hm+|[Hh]m+|Mm+|mmm+)[,.…]*|\{\w+\}|<\w+/>")
 _SPELLED = re.compile(r"\b(?:[A-Z]_){2,}")
 _STUTTERED = frozenset("i we you they he she it the a an and but or to of for if this my our i'm we're it's".split())
 _ABBREVIATION = re.compile(r"(?:mr|mrs|ms|dr|st|prof|hon|vs|e\.g|i\.e|messrs|approx|[a-z])\.", re.IGNORECASE)

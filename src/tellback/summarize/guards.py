@@ -15,6 +15,8 @@ from tellback.summarize.words import content, words
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3})")
 _CAPITALISED = re.compile(r"(?<![\w'’])[^\W\d_a-z][^\W_]*")
+# What a model's slip looks like, unless the speaker said it: a word twice, or a capital inside a word.
+_SLIP = re.compile(r"\b(\w+) \1\b|\b\w*[a-z][A-Z]\w*")
 _NEGATION = re.compile(
     r"\b(?:not|no|never|nobody|nothing|none|cannot|dont|cant|wont|without)\b|n['’]t\b", re.IGNORECASE
 )
@@ -43,10 +45,13 @@ def is_negated(text: str) -> bool:
 
 
 def invents(text: str, passage: Sequence[Utterance], grounds: Sequence[Utterance]) -> bool:
-    """Whether a text has a name that its passage lacks, or a number that the lines behind it lack."""
+    """Whether a text has a name or a slip that its passage lacks, or a number that the lines behind it lack."""
     known = {word for line in passage for word in words(f"{line.speaker} {line.text}")}
     names = (name[0] for name in _CAPITALISED.finditer(text) if name.start() or ALIAS.match(text))
     if any(name[0].isupper() and name.lower() not in known for name in names):
+        return True
+    spoken = " ".join(words(" ".join(line.text for line in passage)))
+    if any(" ".join(words(slip[0])) not in spoken for slip in _SLIP.finditer(ALIAS.sub("", text))):
         return True
     said = " ".join(line.text for line in grounds)
     return not numbers(ALIAS.sub("", text)) <= numbers(said) | ({"1"} if "one" in words(said) else set())
@@ -76,6 +81,11 @@ def is_unsettled(draft: Draft, lines: Sequence[Utterance]) -> bool:
         return True
     moved = next((line for line in sorted(draft.lines) if _MOTION.search(lines[line].text)), None)
     return moved is not None and not any(_VOTE.search(line.text) for line in lines[moved:])
+
+
+def is_for_its_owner(draft: Draft) -> bool:
+    """Whether a task is to get its owner something, who then is the one that asked for it."""
+    return bool(re.match(rf"\w+ {re.escape(draft.owner or '?')} (?:the|an?|some|those|that|this)\b", draft.text))
 
 
 def guesses_a_person(draft: Draft, lines: Sequence[Utterance]) -> bool:

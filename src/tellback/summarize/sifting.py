@@ -10,7 +10,15 @@ from tellback.summarize.checker import Judge, log_odds
 from tellback.summarize.claims import claim, grounds, premise
 from tellback.summarize.cues import place_of
 from tellback.summarize.drafts import Draft
-from tellback.summarize.guards import borrows, drops_a_negation, guesses_a_person, invents, is_unsettled, misattributes
+from tellback.summarize.guards import (
+    borrows,
+    drops_a_negation,
+    guesses_a_person,
+    invents,
+    is_for_its_owner,
+    is_unsettled,
+    misattributes,
+)
 from tellback.summarize.missed import is_covered, missed_questions, missed_tasks
 from tellback.summarize.odds import CueModel
 from tellback.summarize.passage import Passage
@@ -65,7 +73,8 @@ def to_quote(draft: Draft, lines: Sequence[Utterance]) -> Draft:
 
 
 def _standing(draft: Draft, lines: Sequence[Utterance], judge: Judge, cues: CueModel) -> Standing:
-    if drops_a_negation(draft, lines) or (draft.kind == "decisions" and is_unsettled(draft, lines)):
+    is_nothing = is_unsettled(draft, lines) if draft.kind == "decisions" else is_for_its_owner(draft)
+    if is_nothing or drops_a_negation(draft, lines):
         return Standing.DOUBTED
     right = chance(draft, lines, judge)
     if right == 0 or (draft.kind != "actions" and right < judge.thresholds[draft.kind]):
@@ -75,8 +84,7 @@ def _standing(draft: Draft, lines: Sequence[Utterance], judge: Judge, cues: CueM
     holds = right >= judge.thresholds["wording"]
     if draft.kind == "actions":
         holds = (holds or not borrows(draft, lines)) and not guesses_a_person(draft, lines)
-    # A decision is spread over a proposal and its assent, and a quotation of either is seldom clear.
-    return Standing.AS_WORDED if holds or draft.kind == "decisions" else Standing.IF_QUOTED
+    return Standing.AS_WORDED if holds else Standing.IF_QUOTED
 
 
 def _found_tasks(
