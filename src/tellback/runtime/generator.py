@@ -1,5 +1,7 @@
 """S-BART on ONNX Runtime: many sources decoded together, each leaving the batch when it is done."""
 
+import ctypes
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -63,6 +65,13 @@ class OnnxGenerator:
         with self._lock, ThreadPoolExecutor() as pool:
             if lanes not in self._sessions:
                 self._sessions.clear()
+                _return_freed_memory()
                 session = partial(self._model.session, threads=usable_threads() // lanes)
                 self._sessions[lanes] = list(pool.map(session, ("encoder", "decoder")))
             return self._sessions[lanes]
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep a closed session's memory for the thread that opened it."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
