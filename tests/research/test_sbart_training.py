@@ -77,6 +77,15 @@ def test_a_shipped_recipe_writes_a_whole_folder(trained):
     assert 0 <= results["test"]["shuffled graphs"]["changed"] <= 100
 
 
+@pytest.mark.parametrize(("fewest", "is_listed"), [(1, True), (1000, False)])
+def test_only_enough_examples_give_a_shortlist(fewest, is_listed, bart_base, files, tmp_path, monkeypatch):
+    monkeypatch.setattr("tellback.research.tasks.sbart._FEWEST_FOR_A_SHORTLIST", fewest)
+    train(tiny_recipe("chat", bart_base, files["chat"], "decoding.shortlist=8192"), tmp_path, tmp_path / "run")
+    inputs = {value.name for value in Model(tmp_path / "run").session("decoder").get_inputs()}
+    assert ("rare_tokens" in inputs) == is_listed
+    assert Summarizer(tmp_path / "run").summarize(CONVERSATION).to_dict()["id"] == "call"
+
+
 @pytest.mark.parametrize("by_name", [True, False])
 def test_fine_tuning_on_one_file_without_ids(trained, by_name, bart_base, files, tmp_path, monkeypatch):
     settings = [f"base={bart_base}", "network.rank=2", "decoding.max_length=6", f"data.train={files[trained.name]}"]

@@ -38,6 +38,7 @@ log = logging.getLogger(__name__)
 Analyse = Callable[[Conversation], Structure]
 LABEL_SMOOTHING = 0.1
 _CALIBRATION = 16
+_FEWEST_FOR_A_SHORTLIST = 2000
 _HOLD_OUT_EVERY = 10
 _NEW_MODULES = ("graphs.", ".fusions.", "embed_relations")
 
@@ -189,8 +190,11 @@ class SBartTask(Task):
         return {"memories": memories, "marked_lines": self.builder.marked_lines, "decoding": self.recipe.decoding}
 
     def _common_tokens(self) -> list[int] | None:
+        """A few examples do not show which tokens the model needs, so then it keeps them all."""
+        if not self.builder.shortlist or len(self.training_examples) < _FEWEST_FOR_A_SHORTLIST:
+            return None
         pairs = ((example.source["tokens"].tolist(), example.target.tolist()) for example in self.training_examples)
-        return common_tokens(pairs, self.builder.shortlist) if self.builder.shortlist else None
+        return common_tokens(pairs, min(self.builder.shortlist, len(self.network.embed_tokens.weight)))
 
 
 def _output(minutes: Minutes) -> Record:
