@@ -113,6 +113,7 @@ class Model:
     def _build(self, into: Path) -> None:
         from google.protobuf.message import DecodeError
         from safetensors import SafetensorError
+        from threadpoolctl import threadpool_limits
         from tqdm import tqdm
 
         from tellback.runtime.build import build_graph, count_nodes
@@ -124,9 +125,9 @@ class Model:
         try:
             weights = MergedWeights(self.folder / "weights.safetensors", self.base, self._base_prefix)
             label, layout = f"Preparing {self.folder.name} (once)", "{l_bar}{bar}| {elapsed}"
-            with tqdm(
-                desc=label, total=sum(map(count_nodes, graphs)), bar_format=layout, delay=1, mininterval=1
-            ) as bar:
+            bar = tqdm(desc=label, total=sum(map(count_nodes, graphs)), bar_format=layout, delay=1, mininterval=1)
+            # The last bit of a merged weight depends on the number of threads, and some wording on that bit.
+            with bar, threadpool_limits(1, "blas"):
                 for graph in graphs:
                     build_graph(graph, into / graph.name, weights, int8=self.precision == "int8", on_node=bar.update)
         except (SafetensorError, DecodeError, KeyError) as error:
